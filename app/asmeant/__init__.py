@@ -1,0 +1,1 @@
+"""Voice typing that writes what you meant."""

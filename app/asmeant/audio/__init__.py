@@ -1,0 +1,1 @@
+"""Sound in: the microphone, files, and where speech starts and ends."""

@@ -1,0 +1,1 @@
+"""Keyboard, hotkey and focus, for each platform."""

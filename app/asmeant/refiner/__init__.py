@@ -1,0 +1,1 @@
+"""Refiners turn what was said into what was meant."""

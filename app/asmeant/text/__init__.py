@@ -1,0 +1,1 @@
+"""Pure logic on text: words, chunks, the window, differences and written forms."""

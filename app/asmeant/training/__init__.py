@@ -1,0 +1,1 @@
+"""Builds a Refiner. The only package that uses torch."""
