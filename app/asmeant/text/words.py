@@ -1,8 +1,8 @@
 """Text as words with their punctuation. In Chinese, each character is a word."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
@@ -11,7 +11,7 @@ _BREAKING = "，。！？；：、…—”》）」』】"
 _TRAILING = r".,!?;:\"')’"
 _INSIDE = rf"\s{HAN}{_BREAKING}{_OPENING}"
 _WORD = re.compile(
-    rf"(\s*)([{_OPENING}]*+(?:[{HAN}]|[^{_INSIDE}]*[^{_INSIDE}{_TRAILING}])|[{_OPENING}]+|\S)"
+    rf"([^\S\n]*)(\n+|[{_OPENING}]*+(?:[{HAN}]|[^{_INSIDE}]*[^{_INSIDE}{_TRAILING}])|[{_OPENING}]+|\S)"
     rf"([{_BREAKING}{_TRAILING}]*)"
 )
 _HAN = re.compile(f"[{HAN}]")
@@ -29,6 +29,10 @@ class Word:
     """The serial number of the chunk whose place this word has in the output."""
     pause: bool = False
     """Whether the speaker paused after it."""
+    fixed: bool = False
+    """Whether it is in a language that the Refiner must leave alone."""
+    start_s: float = 0
+    end_s: float = 0
 
     @property
     def han(self) -> bool:
@@ -46,6 +50,16 @@ class Word:
         return "\n" in self.text or any(mark in self.punct for mark in ".!?。！？")
 
 
+@dataclass(frozen=True)
+class Refined:
+    words: list[Word]
+    repairs: list[range] = field(default_factory=list)
+    """The chunks that each change spans. Refined apart, they might come out otherwise."""
+
+
+Refine = Callable[[Sequence[Word]], Refined]
+
+
 class Replacement(NamedTuple):
     """Put `text` in place of the characters from `start` up to `end`."""
 
@@ -59,7 +73,7 @@ def has_han(text: str) -> bool:
 
 
 def split(text: str) -> list[Word]:
-    """`join(split(text))` is the text, stripped. "4.2" and "a@example.com" are one word each."""
+    """`join(split(text))` is the text, stripped. "4.2", "a@example.com" and a line break are words."""
     return [Word(body, punct, gap) for gap, body, punct in _WORD.findall(text.strip())]
 
 
@@ -104,10 +118,10 @@ def substitute(text: str, replacements: Iterable[Replacement]) -> str:
     return "".join(parts) + text[done:]
 
 
-def rewrite(words: Sequence[Word], replacements: Sequence[Replacement]) -> tuple[list[Word], list[range]]:
-    """Apply replacements of `join(words)`. Also returns the chunks that each one spans."""
+def rewrite(words: Sequence[Word], replacements: Sequence[Replacement]) -> Refined:
+    """Apply replacements of `join(words)`. A new word takes the place of the first that it replaces."""
     if not replacements:
-        return list(words), []
+        return Refined(list(words))
     source = join(words)
     owners = [word for word in words for _ in word.gap + word.text + word.punct]
     spans = [range(owners[start].chunk, owners[end - 1].chunk + 1) for start, end, _ in replacements]
@@ -116,5 +130,18 @@ def rewrite(words: Sequence[Word], replacements: Sequence[Replacement]) -> tuple
     result = []
     for match in _WORD.finditer(substitute(source, replacements)):
         first, last = owners[match.start(2)], owners[match.end() - 1]
-        result.append(Word(match[2], match[3], match[1], first.chunk, last.pause))
-    return result, spans
+        result.append(Word(match[2], match[3], match[1], first.chunk, last.pause, first.fixed))
+    return Refined(result, spans)
+
+
+def chain(*stages: Refine) -> Refine:
+    """Each stage works on the words of the one before."""
+
+    def refine(words: Sequence[Word]) -> Refined:
+        result = Refined(list(words))
+        for stage in stages:
+            step = stage(result.words)
+            result = Refined(step.words, result.repairs + step.repairs)
+        return result
+
+    return refine

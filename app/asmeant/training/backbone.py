@@ -19,9 +19,12 @@ _SINGLE = re.compile(f"▁?[\x21-\u017f\u2010-\u20cf\u3000-\u303f{HAN}]?")
 _CHINESE = re.compile(f"▁?[{HAN}]+")
 
 
-def load_backbone(layers: int, texts: Iterable[str]) -> tuple[Any, Tokenizer]:
-    folder = snapshot_download(BACKBONE, allow_patterns=["*.json", "*.safetensors"])
-    whole = Tokenizer.from_file(f"{folder}/tokenizer.json")
+def _checkpoint() -> str:
+    return str(snapshot_download(BACKBONE, allow_patterns=["*.json", "*.safetensors"]))
+
+
+def trimmed_tokenizer(texts: Iterable[str]) -> Tokenizer:
+    whole = Tokenizer.from_file(f"{_checkpoint()}/tokenizer.json")
     seen = {piece for encoding in whole.encode_batch(list(texts)) for piece in encoding.ids}
     spec = json.loads(whole.to_str())
     pieces = spec["model"]["vocab"]
@@ -31,13 +34,19 @@ def load_backbone(layers: int, texts: Iterable[str]) -> tuple[Any, Tokenizer]:
     kept = sorted({*range(_SPECIAL_PIECES), *seen, *latin[:_COMMON_LATIN_PIECES], *wanted})
     spec["model"]["vocab"] = [pieces[index] for index in kept]
     spec["added_tokens"] = []  # so that a dictated "</s>" stays text
+    return Tokenizer.from_str(json.dumps(spec))
 
+
+def trimmed_encoder(layers: int, tokenizer: Tokenizer) -> Any:
+    folder = _checkpoint()
+    whole = Tokenizer.from_file(f"{folder}/tokenizer.json")
+    kept = [whole.token_to_id(tokenizer.id_to_token(index)) for index in range(tokenizer.get_vocab_size())]
     encoder = AutoModel.from_pretrained(
         folder, num_hidden_layers=layers, add_pooling_layer=False, attention_probs_dropout_prob=0.0
     )
     embeddings = encoder.embeddings.word_embeddings.weight[kept].detach().clone()
     encoder.embeddings.word_embeddings = torch.nn.Embedding.from_pretrained(embeddings)
-    return encoder, Tokenizer.from_str(json.dumps(spec))
+    return encoder
 
 
 def _simplified(piece: str) -> bool:

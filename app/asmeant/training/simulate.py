@@ -33,7 +33,7 @@ class Simulator:
     def vary(self, dictation: Dictation) -> Line:
         rng, chinese = self._rng, dictation.chinese
         line = self._reword(dictation)
-        while rng.random() < 0.22:
+        while rng.random() < 0.27:
             other = self._reword(rng.choice(self._dictations))
             if len(line) + len(other) > MAX_WORDS:
                 break

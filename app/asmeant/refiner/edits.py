@@ -1,0 +1,177 @@
+"""Turns the edit model's tags into text. A repair is made whole or not at all."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from asmeant.refiner.labels import Mark, Role
+from asmeant.refiner.tagger import Tag
+from asmeant.text.spelling import respell
+from asmeant.text.words import Refined, Word, capitalised, gap_between, has_han, join, lowered, split
+
+# A missed correction is visible, a lost word is not: so it takes more than an even chance.
+SURE_OF_REPAIR = 0.8
+SURE_OF_EXTENT = 0.45
+SURE_OF_FILLER = 0.6
+SURE_OF_MARK = 0.9
+
+_STAYING = (Role.KEEP, Role.FOREIGN, Role.TARGET)
+_MARKS = {Mark.NONE: ("", ""), Mark.COMMA: (",", "，"), Mark.STOP: (".", "。"), Mark.QUESTION: ("?", "？")}
+_PLAIN_MARKS = {"", *",.?，。？"}
+_UNPUNCTUATED_WORDS = 6
+
+
+@dataclass
+class _Repair:
+    removed: range
+    values: dict[range, list[Word]] = field(default_factory=dict)
+    """New words for earlier ones."""
+
+    @property
+    def start(self) -> int:
+        return min([self.removed.start, *(target.start for target in self.values)])
+
+
+class EditRefiner:
+    def __init__(self, tag: Callable[[Sequence[Word]], list[Tag]]) -> None:
+        self._tag = tag
+
+    def __call__(self, words: Sequence[Word]) -> Refined:
+        result = Refined([])
+        for untouchable, group in groupby(words, key=lambda word: word.fixed or word.text.isspace()):
+            line = list(group)
+            refined = Refined(line) if untouchable else apply_tags(line, self._tag(line))
+            if result.words and refined.words:
+                gap = gap_between(result.words[-1], refined.words[0], line[0].gap)
+                refined.words[0] = replace(refined.words[0], gap=gap)
+            result = Refined(result.words + refined.words, result.repairs + refined.repairs)
+        return result
+
+
+def apply_tags(words: Sequence[Word], tags: Sequence[Tag]) -> Refined:
+    repairs = list(_repairs(words, tags))
+    removed = {index for repair in repairs for index in repair.removed}
+    values = {target: new for repair in repairs for target, new in repair.values.items()}
+    slots = [[] if index in removed else [word] for index, word in enumerate(words)]
+    for target, new in values.items():
+        for index in target:
+            slots[index] = []
+        slots[target[-1]] = _in_place_of(words, target, new)
+    output, joins = _stitch(words, tags, slots, removed)
+    spans = [(repair.start, repair.removed.stop - 1) for repair in repairs] + joins
+    return Refined(output, [range(words[first].chunk, words[last].chunk + 1) for first, last in spans])
+
+
+def _runs(tags: Sequence[Tag], within: range, wanted: Callable[[Role], bool]) -> list[range]:
+    groups = groupby(within, key=lambda index: wanted(tags[index].role))
+    return [range(run[0], run[-1] + 1) for run in (list(group) for matches, group in groups if matches)]
+
+
+def _repairs(words: Sequence[Word], tags: Sequence[Tag]) -> Iterator[_Repair]:
+    searched_from = 0
+    for run in _runs(tags, range(len(tags)), lambda role: role not in _STAYING):
+        targets = _runs(tags, range(searched_from, run.start), lambda role: role == Role.TARGET)
+        repair = _decide(words, tags, run, targets)
+        if repair:
+            searched_from = run.stop if repair.values else searched_from
+            yield repair
+            continue
+        for filler in _runs(tags, run, lambda role: role == Role.FILLER):
+            if min(tags[index].change for index in filler) >= SURE_OF_FILLER:
+                yield _Repair(filler)
+
+
+def _decide(words: Sequence[Word], tags: Sequence[Tag], run: range, targets: list[range]) -> _Repair | None:
+    roles = {tags[index].role for index in run}
+    chances = [tags[index].change for index in run]
+    if roles == {Role.FILLER} or max(chances) < SURE_OF_REPAIR or min(chances) < SURE_OF_EXTENT:
+        return None
+    targets.sort(key=lambda target: max(tags[index].change for index in target))
+    if Role.CLUE in roles:
+        if not targets:
+            return None
+        heard = [*words[targets[-1].start : targets[-1][-1]], replace(words[targets[-1][-1]], punct="")]
+        clue = [words[index] for index in run if tags[index].role != Role.FILLER]
+        spelled = respell(join(heard).strip(), join(clue).strip())
+        return _Repair(run, {targets[-1]: split(spelled)}) if spelled else None
+    if Role.VALUE in roles:
+        found = _runs(tags, run, lambda role: role == Role.VALUE)
+        if not targets:
+            return None
+        if len(found) > len(targets):
+            found = found[-1:]
+        pairs = zip(sorted(targets[-len(found) :], key=lambda target: target.start), found, strict=True)
+        return _Repair(run, {target: _value(words, tags, value) for target, value in pairs})
+    if Role.DROPPED in roles and Role.EDIT not in roles and run.stop == len(words):
+        return None  # nothing has taken its place, and nothing says that it was taken back
+    return _Repair(run)
+
+
+def _value(words: Sequence[Word], tags: Sequence[Tag], value: range) -> list[Word]:
+    first = words[value.start]
+    if words[value.start - 1].ends_sentence and not tags[value.start].proper:
+        first = lowered(first)
+    return [first, *words[value.start + 1 : value.stop]]
+
+
+def _in_place_of(words: Sequence[Word], target: range, new: list[Word]) -> list[Word]:
+    first, last = words[target.start], words[target[-1]]
+    new = [replace(word, chunk=first.chunk, pause=False) for word in new]
+    if first.text[0].isupper() and (target.start == 0 or words[target.start - 1].ends_sentence):
+        new[0] = capitalised(new[0])
+    new[0] = replace(new[0], gap=gap_between(words[target.start - 1], new[0], first.gap) if first.gap else "")
+    new[-1] = replace(new[-1], punct=last.punct, pause=last.pause)
+    return new
+
+
+def _stitch(
+    words: Sequence[Word], tags: Sequence[Tag], slots: list[list[Word]], removed: set[int]
+) -> tuple[list[Word], list[tuple[int, int]]]:
+    """Join what stays, with fitting marks, spaces and capitals. Also returns where it changed them."""
+    chinese = has_han(join(words))
+    bare = len(words) >= _UNPUNCTUATED_WORDS and not any(w.punct or w.text != w.text.lower() for w in words)
+    staying = [index for index, slot in enumerate(slots) if slot]
+    output: list[Word] = []
+    joins = []
+    changed = bare or 0 in removed
+    for before, index, after in zip([-1, *staying], staying, [*staying[1:], len(words)], strict=False):
+        tag, slot = tags[index], list(slots[index])
+        if tag.role == Role.FOREIGN:
+            output += [replace(word, fixed=True) for word in slot]
+            continue
+        if before + 1 in removed:
+            gap = words[before + 1].gap
+            slot[0] = replace(slot[0], gap=gap_between(output[-1], slot[0], gap or slot[0].gap) if output else gap)
+        if changed or before + 1 in removed:
+            slot[0] = _cased(slot[0], tag, output, words[index - 1].ends_sentence or index == 0)
+            joins.append((max(before, 0), index))
+        elif bare and tag.proper:
+            slot[0] = capitalised(slot[0])
+        punct = slot[-1].punct
+        if index + 1 in removed:
+            punct = _marked(slot[-1], tag, chinese)
+            if after == len(words) and words[-1].ends_sentence and not replace(slot[-1], punct=punct).ends_sentence:
+                punct = punct.rstrip(",，") + _MARKS[Mark.STOP][chinese]
+        elif bare or (tag.mark_confidence >= SURE_OF_MARK and _split_by_pause(slot[-1], tag, after < len(words))):
+            punct = _marked(slot[-1], tag, chinese)
+        changed = punct != slot[-1].punct
+        output += [*slot[:-1], replace(slot[-1], punct=punct)]
+    return output, joins
+
+
+def _split_by_pause(word: Word, tag: Tag, more_follows: bool) -> bool:
+    return word.pause and more_follows and word.punct in (".", "。") and tag.mark in (Mark.NONE, Mark.COMMA)
+
+
+def _marked(word: Word, tag: Tag, chinese: bool) -> str:
+    if tag.mark == Mark.SAME or word.punct not in _PLAIN_MARKS or (word.punct == "." and not word.ends_sentence):
+        return word.punct
+    return _MARKS[tag.mark][chinese]
+
+
+def _cased(word: Word, tag: Tag, output: Sequence[Word], began_sentence: bool) -> Word:
+    if any(earlier.han for earlier in output[-3:]):
+        return word
+    if not output or output[-1].ends_sentence:
+        return capitalised(word)
+    return lowered(word) if began_sentence and not tag.proper else word
