@@ -1,0 +1,90 @@
+"""Tells talk about a comma, a period or a new line from the command of the same name."""
+
+import re
+from collections.abc import Sequence
+
+from asmeant.text.frequency import commonness
+from asmeant.text.words import Word
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STARTERS = _words(
+    """i we you he she it they there this that these the a an my our your please thanks thank let how what when
+    where why who can could would do did don and but so then if also see"""
+)
+"""Words that often open a clause and are never names."""
+
+_DETERMINERS = _words(
+    "a an the this that these those my your his her its our their each every any some no another which what whose"
+)
+_LEADING = _DETERMINERS | _words(
+    """of with without by for from to in on at into as per than and or nor not but like about is was one two
+    say says said saying word words type types typed use uses using add adds adding insert put need needs press called
+    remove delete replace missing extra trailing leading stray final last first second third next previous same single
+    double oxford serial inverted decimal big huge major little real whole brand entire entirely completely exciting"""
+)
+_TRAILING = _words(
+    """of or is was isn't has means goes separated delimited splice splices key keys character characters symbol
+    operator instead between over after before here there at in inside"""
+)
+_CLAUSE_ENDS = _words(
+    """you it me us them him here there now today tomorrow tonight yesterday soon again too please thanks well later
+    follows following done"""
+)
+_KINDS_OF_PERIOD = _words(
+    """grace trial time notice waiting billing rest free cooling off probation probationary reporting transition
+    fourth fifth sixth seventh long short late early heavy day week month year sigmoid ascending descending"""
+)
+_ALSO_NOUNS = ("period", "colon")
+_LEADING_ZH = re.compile(
+    r"(?:[个個用以把被按和与或及跟成为是有无不要没些种带含叫说]|[画划畫劃打加补添写标换点][上了下]{0,2}|(?<![好是对])的|"
+    r"[中英]文|[全半]角|自动|强制|手动|支持|允许|禁止|需|会|能|去掉|删[掉除]|缺少?|[多少漏]了|输入|插入|添加|开始|包括|忽略|通过)$"
+)
+_TRAILING_ZH = re.compile(
+    r"[的符键和或与及了吗呢时等来]|分[隔割]|隔开|[前后]面?|之[前后间]|[改换]成|去掉|删|结[尾束]|表示|是|连接|作为"
+)
+_WORD_ZH = 3.0
+
+
+def is_mention(before: Sequence[Word], said: Sequence[Word], after: Sequence[Word], after_command: bool) -> bool:
+    """Whether the name of a command is part of the sentence round it."""
+    clause: list[Word] = []
+    for word in before if not after_command else ():
+        clause = [] if word.punct or word.text.isspace() else [*clause, word]
+    rest = [] if said[-1].punct else after
+    if said[0].han:
+        return _mention_zh(clause, said, rest)
+    if after and after[0].key in ("or", "of") and not said[-1].ends_sentence:
+        return True
+    if clause and (clause[-1].key in _LEADING or clause[-1].key.endswith("'s")):
+        return True
+    if rest and rest[0].key in _TRAILING and not said[-1].pause:
+        return True
+    return said[0].key in _ALSO_NOUNS and _noun(clause, said[-1], rest)
+
+
+def _noun(clause: list[Word], word: Word, rest: Sequence[Word]) -> bool:
+    """Any word can describe a period, so here it is the command that needs evidence."""
+    if rest and not word.pause and rest[0].key.split("'")[0] not in STARTERS and not rest[0].text.istitle():
+        return True
+    if not clause:
+        return bool(rest) and not word.pause
+    last = clause[-1]
+    if last.key in _CLAUSE_ENDS:
+        return False
+    described = last.key.split("-")[-1] in _KINDS_OF_PERIOD or not last.text.islower()
+    return described or any(other.key in _DETERMINERS or other.key.endswith("'s") for other in clause[-4:])
+
+
+def _mention_zh(clause: list[Word], said: Sequence[Word], rest: Sequence[Word]) -> bool:
+    before, after = ("".join(word.text for word in words) for words in (clause, rest))
+    # 访问号码 and 更换行李 hold a command only across the joint of two words.
+    joints = (before and before[-1] + said[0].text, after and said[-1].text + after[0])
+    return bool(
+        _LEADING_ZH.search(before)
+        or _TRAILING_ZH.match(after)
+        or any(joint and commonness(joint) >= _WORD_ZH for joint in joints)
+    )
