@@ -1,0 +1,146 @@
+"""Emails, links, paths, file names and identifiers, from names with spoken marks between them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from asmeant.text.words import Replacement
+from asmeant.text.written import vocabulary as v
+
+_MARKS = {
+    "dot": ".", "点": ".", "underscore": "_", "下划线": "_", "dash": "-", "hyphen": "-", "横杠": "-", "杠": "-",
+    "slash": "/", "forward slash": "/", "斜杠": "/", "colon": ":", "冒号": ":", "colon slash slash": "://",
+    "at": "@", "艾特": "@",
+}  # fmt: skip
+_MARK = "|".join(sorted(_MARKS, key=len, reverse=True))
+_NAME = r"(?:[b-z](?: [a-z]){1,4}\b(?<! [ai])|[a-z0-9]++(?:[._@/-][a-z0-9]++)*+(?: [0-9]++(?= at ))?)(?!['’])"
+_LINK = re.compile(rf"(?: ?(?=[^\0-~])| )({_MARK})(?: |(?<=[^\0-~]))({_NAME})", re.IGNORECASE | re.ASCII)
+_START = re.compile(rf"(?<![\w'’.@/-]){_NAME}", re.IGNORECASE | re.ASCII)
+_TRIGGER = re.compile(r"\b(?:dot|underscore|slash|dash|colon)\b| at [\w-]+\.\w|[a-z0-9] ?[点下斜艾]", re.IGNORECASE)
+
+_DOMAINS = v.words("com org net edu gov io co uk ai dev app info biz cn de fr ca au eu nl jp tv xyz local internal")
+_EXTENSIONS = v.words(
+    "py js ts tsx jsx json yaml yml toml ini cfg conf xml html css scss md txt csv tsv pdf doc docx xls xlsx pptx "
+    "png jpg jpeg gif svg mp3 mp4 wav zip tar gz sh go rs rb java kt swift c h cpp cs php sql log lock vue exe tex "
+    "bib ipynb tf pem db bak mod properties service"
+)
+_DOTFILES = v.words("env gitignore git github bashrc zshrc ssh venv vscode dockerignore npmrc eslintrc htaccess")
+_RECEIVERS = v.words("self console os sys np pd plt json process window document math torch req res props")
+_ROOTS = v.words("etc var usr tmp opt home mnt srv dev proc bin api")
+_PROVIDERS = v.words("gmail outlook hotmail yahoo icloud protonmail qq 163 126")
+_NOT_NAMES = (v.FUNCTION_WORDS - {"a"}) | v.words(
+    "a red green blue black white yellow orange grey gray little small big polka use using called named open dot"
+)
+_NOT_SNAKE_HEADS = v.words(
+    "a an the to that which and or they we i will would should must also only these those results findings events "
+    "figures numbers with leading trailing double"
+)
+_NOT_SNAKE_TAILS = (v.DETERMINERS - {"no"}) | v.words("how why what just and or is instead between")
+_NOT_MAILBOXES = v.FUNCTION_WORDS | v.words(
+    "look looking looked live hosted available online up out here there found located running work works working "
+    "register apply shop order book docs site website page more back pointing point points down account"
+)
+_BEFORE_MAILBOX = v.words("to is it's at cc bcc copy email mail address from and or use contact invite add as try")
+_FLAG = re.compile(r" dash dash ([a-z]{2,})\b")
+
+
+@dataclass(frozen=True)
+class _Name:
+    mark: str
+    """The mark that joins it to the name before."""
+    text: str
+    mark_start: int
+    start: int
+    end: int
+
+    @property
+    def key(self) -> str:
+        return self.text.lower()
+
+
+def _joined(names: list[_Name]) -> str:
+    return names[0].text + "".join(name.mark + name.text for name in names[1:])
+
+
+def _is_host(text: str) -> bool:
+    *labels, domain = re.split("[:/]", text.split("://")[-1])[0].lower().split(".")
+    return bool(labels) and domain in _DOMAINS
+
+
+def _word_before(text: str, start: int) -> str:
+    match = re.search(r"([a-z']+) $", text[max(0, start - 20) : start], re.IGNORECASE)
+    return match[1].lower() if match else ""
+
+
+def _is_mailbox(names: list[_Name], host: str, before: str) -> bool:
+    if not _is_host(host) or re.search("^www|[/:]", host) or any(name.mark in ("/", ":") for name in names[1:]):
+        return False
+    if len(names) > 1 or "." in names[0].text:
+        return _joined(names).lower().rpartition(".")[2] not in _EXTENSIONS | _DOMAINS
+    if names[0].key in _NOT_MAILBOXES:
+        return False
+    return not before or before in _BEFORE_MAILBOX or host.split(".")[0] in _PROVIDERS
+
+
+def _is_identifier(names: list[_Name]) -> bool:
+    marks = {name.mark for name in names[1:]}
+    if names[0].key in _RECEIVERS and marks <= {".", "_"} and names[1].key not in v.FUNCTION_WORDS | {"product"}:
+        return True
+    return names[0].key not in _NOT_SNAKE_HEADS and names[-1].key not in _NOT_SNAKE_TAILS and "_" in marks <= {"_", "."}
+
+
+def _written(names: list[_Name], text: str) -> Replacement | None:
+    """A link, path, file name or identifier; the first name may be only the word before it."""
+    first, second, end = names[0], names[1], names[-1].end
+    whole = _joined(names)
+    stem, _, extension = whole.rpartition(".")
+    is_file = bool(stem) and extension.lower() in _EXTENSIONS
+    slashes = sum(name.mark == "/" for name in names[1:])
+    prose = first.key in _NOT_NAMES
+    if not prose and (_is_host(whole) or re.match(r"(?i:localhost|[0-9.]{7,}):[0-9]", whole)):
+        return Replacement(first.start, end, whole.lower())
+    if is_file:
+        whole = f"{stem}.{extension.lower()}"
+    if second.mark == "/" and (prose or second.key in _ROOTS):
+        rooted = slashes > 1 or is_file or second.key in _ROOTS or re.match(" (?:endpoint|route)", text[end : end + 9])
+        return Replacement(second.mark_start, end, " " + whole[len(first.text) :]) if rooted else None
+    if second.mark == "." and first.key not in _RECEIVERS:
+        if second.key in _DOTFILES or (prose and is_file and re.match(" (?:file|extension)", text[end : end + 10])):
+            return Replacement(second.mark_start, end, " " + whole[len(first.text) :].lower())
+    if (not prose and (is_file or slashes > 1)) or _is_identifier(names):
+        return Replacement(first.start, end, whole)
+    return None
+
+
+def _longest(names: list[_Name], text: str) -> Replacement | None:
+    return next(filter(None, (_written(names[:count], text) for count in range(len(names), 1, -1))), None)
+
+
+def _in_chain(names: list[_Name], text: str) -> Iterator[Replacement]:
+    cuts = [0, *(index for index, name in enumerate(names) if name.mark == "@"), len(names)]
+    groups = [names[start:end] for start, end in pairwise(cuts)]
+    while groups:
+        group = groups.pop(0)
+        host = _joined(groups[0]).lower() if groups else ""
+        if host and _is_mailbox(group, host, _word_before(text, group[0].start)):
+            yield Replacement(group[0].start, groups.pop(0)[-1].end, f"{_joined(group).lower()}@{host}")
+        elif written := _longest(group, text):
+            yield written
+
+
+def find(text: str) -> Iterator[Replacement]:
+    if not _TRIGGER.search(text):
+        return
+    done = 0
+    while start := _START.search(text, done):
+        names = [_Name("", start[0].replace(" ", ""), start.start(), *start.span())]
+        if flag := _FLAG.match(text, start.end()):
+            yield Replacement(*flag.span(), f" --{flag[1]}")
+            done = flag.end()
+            continue
+        while len(names) < 24 and (link := _LINK.match(text, names[-1].end)):
+            names.append(_Name(_MARKS[link[1].lower()], link[2].replace(" ", ""), link.start(), *link.span(2)))
+        if len(names) > 1:
+            yield from _in_chain(names, text)
+        done = names[-1].end
