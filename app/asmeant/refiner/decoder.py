@@ -1,0 +1,133 @@
+"""Runs a language model on llama.cpp, checking several guessed tokens in each step."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from jinja2 import TemplateError
+from llama_cpp._internals import LlamaBatch, LlamaContext, LlamaModel
+from llama_cpp._logger import set_verbose
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+from asmeant.errors import ModelError
+
+_BATCH_TOKENS = 512
+_GUESSED_TOKENS = 12
+_MATCHED_TOKENS = 3
+_LEAST_SHARE_OF_BEST = 0.05
+_LONGEST_PIECE_BYTES = 1024
+
+
+class Decoder:
+    """`llama_cpp.Llama` with a draft keeps the scores of every token of the prompt, which takes gigabytes."""
+
+    def __init__(self, path: Path, threads: int, gpu: bool, most_tokens: int) -> None:
+        if not path.is_file():
+            raise ModelError(f"There is no GGUF file at {path}")
+        set_verbose(False)
+        llama_cpp.llama_backend_init()
+        model_options = LlamaModel.default_params()
+        model_options.n_gpu_layers = -1 if gpu else 0
+        options = LlamaContext.default_params()
+        options.n_batch = options.n_ubatch = _BATCH_TOKENS
+        options.n_threads = options.n_threads_batch = threads
+        try:
+            self._model = LlamaModel(path_model=str(path), params=model_options)
+            options.n_ctx = self.context_tokens = min(most_tokens, self._model.n_ctx_train())
+            self._context = LlamaContext(model=self._model, params=options)
+        except ValueError as error:
+            raise ModelError(f"{path} is not a model that llama.cpp can load") from error
+        self._batch = LlamaBatch(n_tokens=_BATCH_TOKENS, embd=0, n_seq_max=1)
+        handle = self._model.model
+        self._rewinds = not (llama_cpp.llama_model_is_recurrent(handle) or llama_cpp.llama_model_is_hybrid(handle))
+        self._seen: list[int] = []
+        self._random = np.random.default_rng()
+        self.steps = 0
+        """How many times the model has run."""
+
+    def render(self, messages: Any) -> str:
+        """The messages in the model's chat template. Empty if it has none, or if it rejects them."""
+        if not (template := self._model.metadata().get("tokenizer.chat_template")):
+            return ""
+        ends = (self._model.token_eos(), self._model.token_bos())
+        end, start = (self._model.token_get_text(token) if token >= 0 else "" for token in ends)
+        try:
+            text = Jinja2ChatFormatter(template, end, start)(messages=messages, enable_thinking=False).prompt
+        except (TemplateError, ValueError, TypeError):
+            return ""
+        return start + text.removeprefix(start) if self._model.add_bos_token() else text
+
+    def tokens(self, text: str, special: bool = False) -> list[int]:
+        return list(self._model.tokenize(text.encode(errors="replace"), add_bos=False, special=special))
+
+    def generate(self, prompt: list[int], draft: list[int], max_tokens: int, temperature: float) -> str:
+        room = self.context_tokens - len(prompt)
+        if room <= 0:
+            raise ModelError(f"The chat model reads at most {self.context_tokens} tokens at once")
+        try:
+            answer = islice(self._answer(prompt, draft if self._rewinds else [], temperature), min(max_tokens, room))
+            return b"".join(map(self._piece, answer)).decode(errors="ignore")
+        except RuntimeError as error:
+            self._seen = []
+            raise ModelError("llama.cpp failed to run the chat model") from error
+
+    def _answer(self, prompt: list[int], draft: list[int], temperature: float) -> Iterator[int]:
+        shared = next((at for at, (a, b) in enumerate(zip(self._seen, prompt, strict=False)) if a != b), len(prompt))
+        self._rewind(min(shared, len(self._seen), len(prompt) - 1))
+        while len(self._seen) < len(prompt) - 1:
+            self._read(prompt[len(self._seen) : -1][:_BATCH_TOKENS], scored=False)
+        answer: list[int] = []
+        token = prompt[-1]
+        while True:
+            known = len(self._seen) + 1
+            guesses = guess(answer, draft)[: self.context_tokens - known]
+            self._read([token, *guesses], scored=True)
+            for index, guessed in enumerate([*guesses, None]):
+                token = self._choose(index, temperature)
+                if llama_cpp.llama_vocab_is_eog(self._model.vocab, token):
+                    return
+                answer.append(token)
+                yield token
+                if token != guessed:
+                    self._rewind(known + index)
+                    break
+
+    def _read(self, tokens: list[int], scored: bool) -> None:
+        self._batch.set_batch(tokens, len(self._seen), scored)
+        self._context.decode(self._batch)
+        self._seen += tokens
+        self.steps += 1
+
+    def _rewind(self, length: int) -> None:
+        """A recurrent model cannot go back, and starts again."""
+        if not length or (length < len(self._seen) and not self._context.kv_cache_seq_rm(0, length, -1)):
+            self._context.kv_cache_clear()
+            length = 0
+        del self._seen[length:]
+
+    def _choose(self, index: int, temperature: float) -> int:
+        scores = np.ctypeslib.as_array(self._context.get_logits_ith(index), (self._model.n_vocab(),))
+        if not temperature:
+            return int(scores.argmax())
+        likely = np.flatnonzero(scores >= scores.max() + np.log(_LEAST_SHARE_OF_BEST))
+        return int(likely[(scores[likely] / temperature + self._random.gumbel(size=len(likely))).argmax()])
+
+    def _piece(self, token: int) -> bytes:
+        """The library's own `detokenize` fails on a token of more than 32 bytes."""
+        buffer = ctypes.create_string_buffer(_LONGEST_PIECE_BYTES)
+        size = llama_cpp.llama_token_to_piece(self._model.vocab, token, buffer, len(buffer), 0, False)
+        return buffer.raw[: max(size, 0)]
+
+
+def guess(answer: Sequence[int], draft: Sequence[int]) -> Sequence[int]:
+    """What follows the end of the answer in the draft: the longest match, and of those the nearest."""
+    for size in range(min(_MATCHED_TOKENS, len(answer)), 0, -1):
+        ends = [end for end in range(size, len(draft)) if draft[end - size : end] == answer[-size:]]
+        if ends:
+            end = min(ends, key=lambda end: (end < len(answer), abs(end - len(answer))))
+            return draft[end : end + _GUESSED_TOKENS]
+    return [] if answer else draft[:_GUESSED_TOKENS]
