@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,7 @@ class Tagger:
             raise ModelError(f"{folder} holds no edit model")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._head = dict(np.load(folder / "head.npz"))
-        self._encoder = Encoder(parts[0], threads, gpu)
+        self._encoder = lru_cache(2)(Encoder(parts[0], threads, gpu))  # a preview's words often come again as final
         self._lock = threading.Lock()
 
     def __call__(self, words: Sequence[Word]) -> list[Tag]:
@@ -44,13 +45,11 @@ class Tagger:
             half = len(words) // 2
             return self(words[:half]) + self(words[half:])
         with self._lock:
-            states = self._encoder(encoded.ids)
+            states = self._encoder(tuple(encoded.ids))
         head = self._head
         ends = np.concatenate([states[encoded.first], states[encoded.last]], axis=1)
-        # einsum stays on this thread: BLAS would wake its own, which then spin on Whisper's cores.
-        hidden = np.einsum("wi,hi->wh", ends, head["hidden.weight"]) + head["hidden.bias"]
-        hidden = np.maximum(hidden + head["place"][encoded.place], 0)
-        scores = (np.einsum("wh,oh->wo", hidden, head["out.weight"]) + head["out.bias"]).astype(np.float64)
+        hidden = np.maximum(ends @ head["hidden.weight"].T + head["hidden.bias"] + head["place"][encoded.place], 0)
+        scores = (hidden @ head["out.weight"].T + head["out.bias"]).astype(np.float64)
         roles, marks, proper = np.split(scores, [len(Role), len(Role) + len(Mark)], axis=1)
         path = _best_path(roles, head["transitions"])
         change = 1 - _marginals(roles, head["transitions"])[:, [Role.KEEP, Role.FOREIGN]].sum(axis=1)

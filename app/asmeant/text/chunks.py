@@ -1,25 +1,25 @@
-"""Cuts the stream of words into chunks: at a pause, at a sentence end, or at a length limit."""
+"""Cuts what was said up to a pause into chunks: at each sentence end, and at a length limit."""
 
 from collections.abc import Sequence
 
 from asmeant.text.words import Word
 
 
-def close_chunks(words: Sequence[Word], limit_chars: int) -> tuple[list[list[Word]], list[Word]]:
-    """The chunks that are complete, and the words that are left over."""
-    chunks: list[list[Word]] = []
+def chunks(words: Sequence[Word], limit_chars: int) -> list[list[Word]]:
+    """A chunk that reaches the limit ends at its last punctuation, if it has any."""
+    closed: list[list[Word]] = []
     current: list[Word] = []
     for word in words:
         current.append(word)
         while len(current) > 1 and _length(current) > limit_chars:
             marks = [index + 1 for index, earlier in enumerate(current[:-1]) if earlier.punct]
             cut = marks[-1] if marks else len(current) - 1
-            chunks.append(current[:cut])
+            closed.append(current[:cut])
             current = current[cut:]
-        if word.pause or word.ends_sentence:
-            chunks.append(current)
+        if word.ends_sentence:
+            closed.append(current)
             current = []
-    return chunks, current
+    return [*closed, current] if current else closed
 
 
 def _length(words: Sequence[Word]) -> int:

@@ -1,9 +1,10 @@
 """The sliding window: the last chunks are refined together, and what leaves the window is final."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from asmeant.text.chunks import close_chunks
+from asmeant.text.chunks import chunks
 from asmeant.text.words import Refine, Refined, Word, capitalised, gap_between, join
 
 
@@ -45,95 +46,91 @@ class Window:
         self._size = size
         self._chunk_chars = chunk_chars
         self._chunks: list[_Chunk] = []
-        self._unclosed: list[Word] = []
         self._closed_count = 0
         self._last_heard: Word | None = None
         self._last_settled: Word | None = None
         self._live: list[Passage] = []
 
-    def feed(self, words: Sequence[Word], tentative: Sequence[Word] = ()) -> Update:
-        """Add words. Tentative ones are shown after them until the next call."""
-        words = _following(self._last_heard, words)
+    def feed(self, words: Sequence[Word]) -> Update:
+        """Add what was said up to a pause. It takes the place of any preview."""
+        words = following(self._last_heard, paused(words))
         self._last_heard = words[-1] if words else self._last_heard
-        closed, self._unclosed = close_chunks([*self._unclosed, *words], self._chunk_chars)
-        tail = [*self._unclosed, *_following(self._last_heard, tentative)]
+        new = chunks(words, self._chunk_chars)
         settled: list[Passage] = []
-        while len(closed) + bool(tail) > self._size or (tail and len(self._chunks) > 2 * self._size):
-            settled += self._advance(closed[: self._size], [], self._size - 1)
-            closed = closed[self._size :]
-        settled += self._advance(closed, tail, self._size - 1)
+        for start in range(0, len(new) or 1, self._size):
+            for chunk in new[start : start + self._size]:
+                self._chunks.append(self._numbered(chunk))
+                self._closed_count += 1
+            passages, refined = self._refine_chunks(self._chunks)
+            leaving = self._leave(refined)
+            settled += passages[:leaving]
+            self._live = passages[leaving:]
         return Update(settled, self._live)
 
-    def finish(self, words: Sequence[Word] = ()) -> Update:
-        """Add the last words, and make everything final."""
-        if words:
-            settled = self.feed([*words[:-1], replace(words[-1], pause=True)]).settled
-        elif self._unclosed or (self._live and self._live[-1].serial == self._closed_count):
-            settled = self._advance([self._unclosed] if self._unclosed else [], [], 0)
-        else:
-            settled = []
-        settled, self._live, self._chunks, self._unclosed = settled + self._live, [], [], []
-        return Update(settled, [])
+    def preview(self, words: Sequence[Word], at_pause: bool = False) -> Update:
+        """Show words that may yet be heard otherwise. The window does not keep them."""
+        if not words:
+            return Update([], self._live)
+        tail = self._numbered(following(self._last_heard, paused(words) if at_pause else words))
+        return Update([], self._refine_chunks([*self._chunks, tail])[0])
 
-    def _advance(self, closed: Sequence[list[Word]], tail: list[Word], keep: int) -> list[Passage]:
-        for words in closed:
-            self._chunks.append(self._numbered(words))
-            self._closed_count += 1
-        shown = [*self._chunks, self._numbered(tail)] if tail else list(self._chunks)
-        refined = self._refined([word for chunk in shown for word in chunk.source])
-        output = {chunk.serial: list[Word]() for chunk in shown}
-        for word in refined.words:
-            output[word.chunk].append(word)
-        passages = [
-            Passage(c.serial, c.heard[0].start_s, c.heard[-1].end_s, join(c.heard), join(output[c.serial]))
-            for c in shown
-        ]
-        leaving = self._leave(refined, output, keep)
-        self._live = passages[leaving:]
-        return passages[:leaving]
+    def finish(self) -> Update:
+        """Make everything final."""
+        settled, self._live, self._chunks = self._live, [], []
+        return Update(settled, [])
 
     def _numbered(self, words: list[Word]) -> _Chunk:
         numbered = [replace(word, chunk=self._closed_count) for word in words]
         return _Chunk(numbered, numbered)
 
-    def _refined(self, source: list[Word]) -> Refined:
-        """The Refiner takes its first word for the start of a text, so we fit it to what is final."""
+    def _refine_chunks(self, shown: Sequence[_Chunk]) -> tuple[list[Passage], Refined]:
+        source = [word for chunk in shown for word in chunk.source]
         refined = self._refine(source) if source else Refined([])
-        words, before = list(refined.words), self._last_settled
-        if words and before is None:
-            words[0] = replace(words[0], gap="")
-        elif words and before:
-            if not before.ends_sentence and words[0].text == capitalised(source[0]).text:
-                words[0] = replace(words[0], text=source[0].text)
-            words[0] = replace(words[0], gap=gap_between(before, words[0], source[0].gap))
-        return Refined(words, refined.repairs)
+        if refined.words:
+            refined = Refined([self._fitted(refined.words[0], source[0]), *refined.words[1:]], refined.repairs)
+        shares = _by_chunk(refined)
+        return [
+            Passage(c.serial, c.heard[0].start_s, c.heard[-1].end_s, join(c.heard), join(shares[c.serial]))
+            for c in shown
+        ], refined
 
-    def _leave(self, refined: Refined, output: dict[int, list[Word]], keep: int) -> int:
-        """Drop all but `keep` chunks. Returns how many left."""
-        count = max(0, len(self._chunks) - keep)
-        if not count:
+    def _fitted(self, first: Word, heard: Word) -> Word:
+        """The Refiner takes its first word for the start of a text, but it follows what is final."""
+        before = self._last_settled
+        if before is None:
+            return replace(first, gap="")
+        text = heard.text if not before.ends_sentence and first.text == capitalised(heard).text else first.text
+        return replace(first, text=text, gap=gap_between(before, first, heard.gap))
+
+    def _leave(self, refined: Refined) -> int:
+        """Drop the oldest chunks, to make room for the next. Returns how many left."""
+        count = len(self._chunks) - (self._size - 1)
+        if count <= 0:
             return 0
         reach = self._chunks[count - 1].serial
+        self._last_settled = next((w for w in reversed(refined.words) if w.chunk <= reach), self._last_settled)
         for repair in sorted(refined.repairs, key=lambda repair: repair.start):
             if repair.start <= reach:
                 reach = max(reach, repair.stop - 1)
-        if reach >= self._closed_count:  # the repair rests on words that may yet change
-            return 0
-        for chunk in self._chunks[:count]:
-            self._last_settled = output[chunk.serial][-1] if output[chunk.serial] else self._last_settled
         self._chunks = self._chunks[count:]
-        if self._last_settled and not self._last_settled.ends_sentence and self._chunks:
-            first = self._chunks[0]
-            decided = output[first.serial]
-            if decided and decided[0].key == first.source[0].key:
-                first.source = [replace(first.source[0], text=decided[0].text), *first.source[1:]]
         for chunk in self._chunks:
             if chunk.serial <= reach:
-                chunk.source = output[chunk.serial]
+                chunk.source = _by_chunk(refined)[chunk.serial]
         return count
 
 
-def _following(before: Word | None, words: Sequence[Word]) -> list[Word]:
+def _by_chunk(refined: Refined) -> dict[int, list[Word]]:
+    shares = defaultdict(list)
+    for word in refined.words:
+        shares[word.chunk].append(word)
+    return shares
+
+
+def paused(words: Sequence[Word]) -> list[Word]:
+    return [*words[:-1], replace(words[-1], pause=True)] if words else []
+
+
+def following(before: Word | None, words: Sequence[Word]) -> list[Word]:
     if before is None or not words:
         return list(words)
     return [replace(words[0], gap=gap_between(before, words[0], words[0].gap)), *words[1:]]

@@ -1,0 +1,104 @@
+"""The microphone, opened at its own rate and resampled."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import soxr
+
+from asmeant.errors import MicrophoneError
+from asmeant.sound import RATE, Audio
+
+_BLOCK_S = 0.02
+_STALLED_S = 2
+_FIRST_BLOCK_S = 5  # a Bluetooth headset takes seconds to change profile
+_lock = threading.RLock()
+_open: set["Microphone"] = set()
+
+
+def _portaudio() -> Any:
+    try:
+        import sounddevice
+    except OSError as error:
+        raise MicrophoneError("No microphone can be opened: install PortAudio (libportaudio2)") from error
+    except Exception as error:  # its own error class is out of reach when the import fails
+        raise MicrophoneError(f"No microphone can be opened: {error}") from error
+    return sounddevice
+
+
+def _inputs() -> dict[str, int]:
+    devices = _portaudio().query_devices()
+    return {device["name"]: device["index"] for device in reversed(devices) if device["max_input_channels"]}
+
+
+def _look_again() -> None:
+    """PortAudio lists devices only as it starts, and starting it again ends every stream."""
+    if not _open:
+        _portaudio()._terminate()
+        _portaudio()._initialize()
+
+
+def microphones() -> list[str]:
+    with _lock:
+        _look_again()
+        return sorted(_inputs())
+
+
+class Microphone:
+    """Delivers from the moment it is made until it is closed. `on_audio` must not block."""
+
+    def __init__(self, name: str, on_audio: Callable[[Audio], None]) -> None:
+        self._on_audio = on_audio
+        self._deadline = time.monotonic() + _FIRST_BLOCK_S
+        with _lock:
+            if name and name not in _inputs():
+                _look_again()
+            self.substituted = bool(name) and name not in _inputs()
+            """Whether the named device is gone, and the default stands in."""
+            try:
+                self._stream = self._start(name)
+            except MicrophoneError:
+                _look_again()
+                self._stream = self._start(name)
+            _open.add(self)
+
+    @property
+    def stalled(self) -> bool:
+        """Whether it has stopped delivering, as when it is unplugged. Silence still counts as sound."""
+        return time.monotonic() > self._deadline
+
+    def close(self) -> None:
+        with _lock, suppress(_portaudio().PortAudioError):
+            _open.discard(self)
+            self._stream.abort()
+            self._stream.close()
+
+    def _start(self, name: str) -> Any:
+        portaudio = _portaudio()
+        if not (inputs := _inputs()):
+            raise MicrophoneError("No microphone was found: plug one in, or check the sound settings")
+        try:
+            device = portaudio.query_devices(inputs.get(name), "input")
+            rate = device["default_samplerate"]
+            self._resampler = soxr.ResampleStream(rate, RATE, 1, "float32", "LQ")  # the higher qualities add delay
+            stream = portaudio.InputStream(
+                samplerate=rate,
+                blocksize=round(rate * _BLOCK_S),
+                device=device["index"],
+                channels=min(2, device["max_input_channels"]),  # sound servers claim 32
+                dtype="float32",
+                callback=self._deliver,
+            )
+            stream.start()
+        except (portaudio.PortAudioError, ValueError) as error:
+            raise MicrophoneError(f"The microphone cannot be opened: {error}") from error
+        return stream
+
+    def _deliver(self, block: Audio, *_: object) -> None:
+        self._deadline = time.monotonic() + _STALLED_S
+        audio = self._resampler.resample_chunk(block.mean(axis=1, dtype=np.float32))
+        if len(audio):
+            self._on_audio(audio)

@@ -1,0 +1,86 @@
+"""The channel by which commands reach the running app, and which only this user can open.
+
+It is a socket in a private folder, or a named pipe, and both ends must prove that they know a key
+that lies in the user's data folder. `asmeant toggle` imports this, so it imports little.
+"""
+
+import json
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client, Connection, Listener
+from pathlib import Path
+
+from asmeant import paths
+from asmeant.errors import AsmeantError, NotRunningError
+
+_ANSWER_S = 30
+_LONGEST_COMMAND = 100
+
+
+def _card() -> Path:
+    return paths.data_dir() / "control.json"
+
+
+def send(command: str) -> str:
+    """The app's answer. Its refusal is raised here."""
+    try:
+        card = json.loads(_card().read_bytes())
+        with Client(card["address"], authkey=bytes.fromhex(card["key"])) as connection:
+            connection.send_bytes(command.encode())
+            if not connection.poll(_ANSWER_S):
+                raise AsmeantError("Asmeant is running but does not answer")
+            reply = json.loads(connection.recv_bytes())
+    except (OSError, EOFError, ValueError, AuthenticationError) as error:
+        raise NotRunningError("Asmeant is not running: start it with `asmeant`") from error
+    if "error" in reply:
+        raise AsmeantError(reply["error"])
+    return str(reply["answer"])
+
+
+class AlreadyRunningError(AsmeantError):
+    pass
+
+
+@contextmanager
+def single_instance() -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(paths.data_dir() / "app.lock", mode=0o600).acquire(blocking=False)
+    except Timeout as error:
+        raise AlreadyRunningError("Asmeant is already running") from error
+    with held:
+        yield
+
+
+@contextmanager
+def serve(answer: Callable[[str], str]) -> Iterator[None]:
+    """Each command is answered on a thread of its own."""
+    key = os.urandom(32)
+    listener = Listener(authkey=key, backlog=32)
+    closed = threading.Event()
+
+    def reply(connection: Connection) -> None:
+        with connection, suppress(OSError, EOFError, UnicodeError):
+            try:
+                result = {"answer": answer(connection.recv_bytes(_LONGEST_COMMAND).decode())}
+            except AsmeantError as error:
+                result = {"error": str(error)}
+            connection.send_bytes(json.dumps(result).encode())
+
+    def accept() -> None:
+        while not closed.is_set():
+            with suppress(OSError, EOFError, AuthenticationError):
+                threading.Thread(target=reply, args=[listener.accept()], name="command", daemon=False).start()
+
+    paths.write_atomically(_card(), json.dumps({"address": listener.address, "key": key.hex()}).encode())
+    threading.Thread(target=accept, name="control", daemon=True).start()
+    try:
+        yield
+    finally:
+        closed.set()
+        _card().unlink(missing_ok=True)
+        listener.close()

@@ -1,0 +1,53 @@
+"""The loaded models, which dictation, meetings and files share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from asmeant.engine.transcript import Style
+from asmeant.errors import AsmeantError
+from asmeant.recognizer.base import Recognizer
+from asmeant.recognizer.models import Progress
+from asmeant.refiner.load import load_refiner, unchanged
+from asmeant.settings import Settings
+from asmeant.store import dictionary
+from asmeant.text.dictionary import Dictionary
+
+Notify = Callable[[str], None]
+
+_RECOGNIZER_SETTINGS = {"model", "device", "transcription_server", "transcription_model"}
+_REFINER_SETTINGS = {"refiner", "device", "chat_server", "chat_model"}
+
+
+@dataclass(frozen=True)
+class Parts:
+    recognizer: Recognizer
+    style: Style
+
+
+def _same(settings: Settings, earlier: Style, names: set[str]) -> bool:
+    return settings.model_dump(include=names) == earlier.settings.model_dump(include=names)
+
+
+def load_style(settings: Settings, notify: Notify) -> Style:
+    return Style(settings, load_refiner(settings, notify), Dictionary(dictionary.load()))
+
+
+def load_parts(settings: Settings, progress: Progress, notify: Notify, earlier: Parts | None = None) -> Parts:
+    """For the running app: keeps the models that have not changed, and goes on without what fails but Whisper."""
+    from asmeant.recognizer.load import load_recognizer
+
+    if earlier and _same(settings, earlier.style, _RECOGNIZER_SETTINGS):
+        recognizer = earlier.recognizer
+    else:
+        recognizer = load_recognizer(settings, progress, notify)
+    refine, entries = unchanged, Dictionary([])
+    try:
+        keep = earlier and _same(settings, earlier.style, _REFINER_SETTINGS) and earlier.style.refine is not unchanged
+        refine = earlier.style.refine if earlier and keep else load_refiner(settings, notify)
+    except AsmeantError as error:
+        notify(f"The words are typed as heard: {error}")
+    try:
+        entries = Dictionary(dictionary.load())
+    except AsmeantError as error:
+        notify(f"The dictionary is not in use: {error}")
+    return Parts(recognizer, Style(settings, refine, entries))

@@ -1,0 +1,98 @@
+"""One dictation's sound: from the microphone to the feed, and to disk in case of a crash."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from asmeant.audio.microphone import Microphone
+from asmeant.engine.events import Event, Level, Notice
+from asmeant.engine.live import Feed
+from asmeant.errors import MicrophoneError
+from asmeant.sound import RATE, Audio
+from asmeant.store.recovery import Recording
+
+_MUTED_AFTER_S = 3
+
+OpenMicrophone = Callable[[str, Callable[[Audio], None]], Microphone]
+
+
+class Take:
+    """Used from one thread, to which `post` hands the microphone's blocks."""
+
+    def __init__(
+        self,
+        device: str,
+        open_microphone: OpenMicrophone,
+        post: Callable[[Callable[[], None]], None],
+        publish: Callable[[Event], None],
+    ) -> None:
+        self.feed = Feed()
+        self.delivering: Future[None] = Future()
+        self.cancelled = False
+        self._device, self._open_microphone, self._post, self._publish = device, open_microphone, post, publish
+        self._zeros: int | None = 0
+        self._reopened = False
+        self._recording: Recording | None = None
+        self._microphone: Microphone | None = self._open()
+        self.recovery_file: Path | None = None
+        try:
+            self._recording = Recording()
+            self.recovery_file = self._recording.path
+        except OSError as error:
+            self._cannot_record(error)
+
+    def check_microphone(self) -> None:
+        """One that has stopped is opened again. Raises MicrophoneError if that does not help."""
+        if self._microphone is None or not self._microphone.stalled:
+            return
+        self._microphone.close()
+        self._microphone = None
+        if self._reopened or not self.delivering.done():
+            raise MicrophoneError("The microphone delivers no sound: check that it is plugged in")
+        self._reopened = True
+        self._microphone = self._open()
+        self._publish(Notice("The microphone stopped and was opened again: the last words may be missing"))
+
+    def close(self, error: Exception | None = None) -> None:
+        self.feed.end()
+        if not self.delivering.done():
+            self.delivering.set_exception(error) if error else self.delivering.set_result(None)
+        microphone, recording, self._microphone, self._recording = self._microphone, self._recording, None, None
+        if microphone:
+            microphone.close()
+        if recording:
+            with suppress(OSError):
+                recording.close()
+
+    def _open(self) -> Microphone:
+        microphone = self._open_microphone(self._device, self._deliver)
+        if microphone.substituted:
+            self._publish(Notice(f"The microphone {self._device} is not there, so the default one is used"))
+        return microphone
+
+    def _deliver(self, audio: Audio) -> None:
+        self.feed.put(audio)
+        self._post(lambda: self._note(audio))
+
+    def _note(self, audio: Audio) -> None:
+        self._reopened = False
+        if not self.delivering.done():
+            self.delivering.set_result(None)
+        peak = float(np.abs(audio).max())
+        self._publish(Level(min(1, peak)))
+        self._zeros = None if peak or self._zeros is None else self._zeros + len(audio)
+        if self._zeros and self._zeros > _MUTED_AFTER_S * RATE:
+            self._zeros = None
+            self._publish(Notice("The microphone gives pure silence: it may be muted"))
+        try:
+            if self._recording:
+                self._recording.append(audio)
+        except OSError as error:
+            self._recording = None
+            self._cannot_record(error)
+
+    def _cannot_record(self, error: OSError) -> None:
+        self._publish(Notice(f"Dictation goes on, but would not survive a crash: {error.strerror}"))

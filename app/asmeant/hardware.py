@@ -1,0 +1,34 @@
+"""How many cores and how much memory to use, and whether a GPU really works."""
+
+import ctypes
+import gc
+import multiprocessing
+import os
+import platform
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+_MOST_THREADS = 8
+
+
+def threads() -> int:
+    """Whisper and the Refiner take these in turn. Beyond four, every other one is taken to share a core."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(_MOST_THREADS, max(min(usable, 4), usable // 2))
+
+
+def release_memory() -> None:
+    """glibc keeps what was freed: after a model has loaded, that is hundreds of megabytes."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def fault_in_child(trial: Callable[[str], object], argument: str) -> str | None:
+    """Why a trial fails, if it does. A missing CUDA library kills the process, so it runs in another."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
+        error = child.submit(trial, argument).exception()
+    if isinstance(error, BrokenProcessPool):
+        return "the trial crashed"
+    return None if error is None else str(error).strip().split("\n")[0] or type(error).__name__

@@ -1,0 +1,138 @@
+"""Whisper models on disk: fetched once, then used with no network."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from tqdm import tqdm
+
+from asmeant import paths
+from asmeant.errors import AsmeantError, ModelError
+
+# name: (the ready-made CTranslate2 model, the checkpoint to convert where that cannot be had, download in MB)
+KNOWN = {
+    "tiny": ("Systran/faster-whisper-tiny", "openai/whisper-tiny", 75),
+    "base": ("Systran/faster-whisper-base", "openai/whisper-base", 145),
+    "small": ("Systran/faster-whisper-small", "openai/whisper-small", 485),
+    "medium": ("Systran/faster-whisper-medium", "openai/whisper-medium", 1530),
+    "turbo": ("mobiuslabsgmbh/faster-whisper-large-v3-turbo", "openai/whisper-large-v3-turbo", 1620),
+    "large-v3": ("Systran/faster-whisper-large-v3", "openai/whisper-large-v3", 3090),
+}
+_FILES = ["model.bin", "model.safetensors", "vocabulary.*", "*config.json", "tokenizer.json"]
+_PARTIAL = ".partial"
+
+Progress = Callable[[str, int, int], None]
+"""Is told a name, the bytes so far and the total. It may raise `Cancelled`; the next fetch resumes."""
+
+
+class Cancelled(AsmeantError):
+    pass
+
+
+@dataclass(frozen=True)
+class Installed:
+    name: str
+    folder: Path
+    size_bytes: int
+
+
+def _folder(name: str) -> Path:
+    if not name.strip(".") or "\\" in name or ":" in name:
+        raise ModelError(f"{name!r} is neither a model's name nor a folder that exists")
+    return paths.data_dir("models") / name.replace("/", "--")
+
+
+def installed() -> list[Installed]:
+    folders = sorted(file.parent for file in paths.data_dir("models").glob("*/model.bin"))
+    return [
+        Installed(folder.name.replace("--", "/"), folder, sum(file.stat().st_size for file in folder.iterdir()))
+        for folder in folders
+        if folder.suffix != _PARTIAL
+    ]
+
+
+def remove(name: str) -> None:
+    folder = _folder(name)
+    present = [path for path in (folder, folder.with_name(folder.name + _PARTIAL)) if path.exists()]
+    if not present:
+        raise ModelError(f"The model {name} is not installed")
+    for path in present:
+        path.unlink() if path.is_symlink() else shutil.rmtree(path)
+
+
+def fetch(name: str, progress: Progress) -> Path:
+    """The folder of a model, given a known name, a hub name or a folder."""
+    given = Path(name).expanduser()
+    if name not in KNOWN and given.exists():
+        if (given / "model.bin").exists() and (given / "tokenizer.json").exists():
+            return given
+        if not (given / "model.safetensors").exists():
+            raise ModelError(f"{given} is not a Whisper model: it needs model.bin and tokenizer.json")
+    elif given.is_absolute() or name.startswith("."):
+        raise ModelError(f"The model folder {given} does not exist")
+    local = name not in KNOWN and given.exists()
+    folder = _folder(f"converted{given.resolve().as_posix().replace(':', '')}" if local else name)
+    if not folder.exists():
+        try:
+            with FileLock(folder.with_name(folder.name + ".lock")):
+                if not folder.exists():
+                    _install(given if local else name, folder, progress)
+        except OSError as error:
+            raise ModelError(f"Cannot install the model {name} in {folder.parent}: {error.strerror}") from error
+    return folder
+
+
+def _install(source: Path | str, folder: Path, progress: Progress) -> None:
+    from asmeant.recognizer.convert import convert
+
+    partial = folder.with_name(folder.name + _PARTIAL)
+    files = source if isinstance(source, Path) else _download(source, partial, progress)
+    if not (files / "model.bin").exists():
+        (converted := partial / "converted").mkdir(parents=True, exist_ok=True)
+        try:
+            convert(files, converted)
+        except Exception as error:  # safetensors, json and CTranslate2 each fail in their own way
+            shutil.rmtree(partial)
+            raise ModelError(f"{source} is not a Whisper model that can be converted: {error}") from error
+        files = converted
+    shutil.rmtree(files / ".cache", ignore_errors=True)
+    files.rename(folder)
+    shutil.rmtree(partial)
+
+
+def _download(name: str, partial: Path, progress: Progress) -> Path:
+    from faster_whisper.utils import _MODELS
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import logging
+
+    class Reporter(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            self.counts_bytes = options.get("unit") == "B"
+            super().__init__(*arguments, total=options.get("total"), disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            if self.counts_bytes:
+                progress(name, int(self.n), int(self.total or 0))
+
+    logging.set_verbosity_error()
+    if name not in KNOWN and name not in _MODELS and "/" not in name:
+        raise ModelError(f"There is no model named {name}: try {', '.join(KNOWN)}, a hub name or a folder")
+    fault: Exception | None = None
+    for repository in KNOWN[name][:2] if name in KNOWN else [_MODELS.get(name, name)]:
+        target = partial / repository.replace("/", "--")
+        try:
+            snapshot_download(repository, local_dir=target, allow_patterns=_FILES, tqdm_class=Reporter, etag_timeout=10)
+        except Cancelled:
+            raise
+        except Exception as error:  # the hub's client raises those of several HTTP libraries
+            fault = error
+            continue
+        # Offline, the client returns whatever an earlier try left.
+        if (target / "tokenizer.json").exists() and any(target.glob("model.*")):
+            return target
+    reason = str(fault).strip().split("\n")[0][:160] if fault else "its files are incomplete"
+    raise ModelError(f"The model {name} is not installed and cannot be downloaded (offline?): {reason}")

@@ -1,0 +1,68 @@
+"""What Whisper is told before it writes, and what it may not write."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from faster_whisper.tokenizer import Tokenizer
+from numpy.typing import NDArray
+
+from asmeant.errors import SettingsError
+from asmeant.recognizer.base import Hint
+from asmeant.text.words import keys
+
+# Unprompted, Whisper often writes Chinese with no punctuation.
+_STYLE = {"zh": "好的，下面是普通话的句子。"}
+_NEEDED_IN_DICTATION = ":/@_+"  # stock Whisper bars these, and writes "3.30" and "anna at example.com"
+_TERM_TOKENS = 64
+_BEFORE_TOKENS = 24
+_SWITCH_ODDS = 3
+_ECHO_WORDS = 4
+
+
+class Prompts:
+    def __init__(self, tokenizer: Tokenizer, languages: Sequence[str]) -> None:
+        self._tokenizer = tokenizer
+        self._languages = languages
+        self.start: int = tokenizer.sot
+        self.end: int = tokenizer.eot
+        self.no_speech: int = tokenizer.no_speech
+        needed = {tokenizer.encode(symbol)[0] for symbol in _NEEDED_IN_DICTATION}
+        special = range(self.end + 1, tokenizer.timestamp_begin)
+        self.suppressed: list[int] = [*(set(tokenizer.non_speech_tokens) - needed), *special]
+
+    def barred(self, vocabulary: int) -> NDArray[np.float32]:
+        """To be added to the logits."""
+        penalty = np.zeros(vocabulary, np.float32)
+        penalty[self.suppressed] = penalty[self.end + 1 :] = -np.inf
+        return penalty
+
+    def language_id(self, code: str) -> int:
+        if code not in self._languages:
+            raise SettingsError(f"This Whisper model does not know the language {code!r}")
+        return int(self._tokenizer.tokenizer.token_to_id(f"<|{code}|>"))
+
+    def choose(self, hint: Hint, chance: Callable[[str], float]) -> str:
+        """Among the user's languages only, and leaning to the one last spoken."""
+        if len(self._languages) == 1:
+            return self._languages[0]
+        for code in hint.languages:
+            self.language_id(code)
+        return max(hint.languages, key=lambda code: chance(code) * (_SWITCH_ODDS if code == hint.languages[0] else 1))
+
+    def prompt(self, language: str, hint: Hint) -> list[int]:
+        tokenizer = self._tokenizer
+        context = tokenizer.encode(f" {', '.join(hint.terms)}.")[-_TERM_TOKENS:] if hint.terms else []
+        if before := (hint.before if language == hint.languages[0] else "") or _STYLE.get(language):
+            context += tokenizer.encode(before if language in _STYLE else f" {before}")[-_BEFORE_TOKENS:]
+        task = [self.language_id(language), tokenizer.transcribe] if len(self._languages) > 1 else []
+        return [*([tokenizer.sot_prev, *context] if context else []), self.start, *task, tokenizer.no_timestamps]
+
+    def text(self, tokens: Sequence[int]) -> str:
+        """A preview can end inside a character's bytes."""
+        return str(self._tokenizer.decode(list(tokens))).replace("\ufffd", "").strip()
+
+    def echoes(self, text: str, hint: Hint) -> bool:
+        """Given noise, Whisper may read its prompt back."""
+        words = keys(text)
+        prompts = (", ".join(hint.terms), *_STYLE.values())
+        return len(words) >= _ECHO_WORDS and any(" ".join(words) in " ".join(keys(prompt)) for prompt in prompts)

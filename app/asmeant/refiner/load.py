@@ -1,0 +1,75 @@
+"""Makes the Refiner that the settings ask for."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import llama_cpp
+
+from asmeant import hardware, paths
+from asmeant.errors import ModelError
+from asmeant.refiner.chat import LocalChat, load_chat
+from asmeant.refiner.edits import EditRefiner
+from asmeant.refiner.generative import GenerativeRefiner
+from asmeant.refiner.tagger import Tagger
+from asmeant.settings import Settings
+from asmeant.text.words import Refine, Refined, Word, chain, split
+from asmeant.text.written import written_forms
+
+SMALL = paths.SHIPPED_MODELS / "small"
+
+Notify = Callable[[str], None]
+
+
+def unchanged(words: Sequence[Word]) -> Refined:
+    return Refined(list(words))
+
+
+def load_refiner(settings: Settings, notify: Notify) -> Refine:
+    name = settings.refiner
+    if name == "off":
+        return unchanged
+    path = Path(name).expanduser()
+    if name not in ("small", "server") and not path.exists():
+        raise ModelError(f"There is no Refiner named {name}: give small, off, server, a GGUF file or a folder")
+    gpu = _gpu_works(settings, notify)
+    tagger = Tagger(path if name not in ("small", "server") and path.is_dir() else SMALL, hardware.threads(), gpu)
+    tagger(split("The first run is the slowest."))
+    edit = _or_else(chain(EditRefiner(tagger), written_forms), unchanged, "The words are typed as heard", notify)
+    if name == "small" or (name != "server" and path.is_dir()):
+        return edit
+    chat = load_chat(settings) if name == "server" else LocalChat(path, hardware.threads(), gpu)
+    if chat is None:
+        raise ModelError("The Refiner is set to server, but no chat server is set")
+    return _or_else(GenerativeRefiner(chat, edit), edit, "The small Refiner stands in", notify)
+
+
+def _or_else(refine: Refine, fallback: Refine, consequence: str, notify: Notify) -> Refine:
+    """No failure of a Refiner may cost the user's words. They are told as it begins, not at each update."""
+    failing = False
+
+    def guarded(words: Sequence[Word]) -> Refined:
+        nonlocal failing
+        try:
+            refined = refine(words)
+        except Exception as error:
+            if not failing:
+                notify(f"{consequence}, as the Refiner failed: {error}")
+            failing = True
+            return fallback(words)
+        failing = False
+        return refined
+
+    return guarded
+
+
+def _gpu_works(settings: Settings, notify: Notify) -> bool:
+    if settings.device == "cpu" or not llama_cpp.llama_supports_gpu_offload():
+        return False
+    fault = hardware.fault_in_child(_try_gpu, str(SMALL))
+    if fault:
+        notify(f"The Refiner runs on the CPU: {fault}")
+    return fault is None
+
+
+def _try_gpu(folder: str) -> None:
+    Tagger(Path(folder), 1, gpu=True)(split("A trial."))

@@ -1,0 +1,21 @@
+"""The one form that sound has inside the app: mono float32 at 16 kHz."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE = 16000
+
+Audio = NDArray[np.float32]
+
+
+def silence(seconds: float) -> Audio:
+    return np.zeros(round(seconds * RATE), np.float32)
+
+
+def to_pcm(audio: Audio) -> bytes:
+    """16-bit little-endian samples."""
+    return (np.clip(audio, -1, 1) * 32767).round().astype("<i2").tobytes()
+
+
+def from_pcm(data: bytes) -> Audio:
+    return np.frombuffer(data, "<i2", len(data) // 2).astype(np.float32) / np.float32(32767)
