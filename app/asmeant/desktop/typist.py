@@ -1,0 +1,98 @@
+"""The one thread that sends keys. The planner decides which."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from asmeant.desktop.base import Desktop
+from asmeant.desktop.planner import Delivered, Planner, Refused, TypistEvent, Waiting
+from asmeant.errors import DesktopError
+from asmeant.settings import Profile
+
+__all__ = ["Delivered", "Refused", "Typist", "TypistEvent", "Waiting"]
+
+MODIFIER_POLL_S = 0.015
+CLOSE_TIMEOUT_S = 3
+
+
+class Typist:
+    """Any thread may call these methods, and they only enqueue. `on_event` runs on the typist's thread."""
+
+    def __init__(
+        self, desktop: Desktop, profiles: Callable[[], Sequence[Profile]], on_event: Callable[[TypistEvent], None]
+    ) -> None:
+        self._desktop = desktop
+        self._planner = Planner(desktop.sees_input, profiles, on_event)
+        self._orders: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="typist", daemon=True)
+        self._thread.start()
+
+    def interrupted(self) -> None:
+        """Call this for each `UserInput`, before the desktop's `on_event` returns."""
+        self._orders.put(self._planner.interrupted)
+
+    def begin(self) -> None:
+        """A dictation starts, for the window that has the focus."""
+        self._orders.put(self._planner.begin)
+
+    def show(self, settled: str, live: str) -> None:
+        """`settled` follows earlier settled text, and `live` replaces the last live text. Both bring their spaces."""
+        self._orders.put(lambda: self._planner.show(settled, live))
+
+    def finish(self, by_user: bool = True) -> None:
+        """All is final. Where the focus is hidden, text is typed only if the user stopped the dictation."""
+        self._orders.put(lambda: self._planner.finish(by_user))
+
+    def cancel(self) -> None:
+        """Stop at once and erase nothing. All that is not typed yet is held."""
+        self._orders.put(self._planner.cancel)
+
+    def insert(self, text: str) -> None:
+        """Type this at the caret, after any dictation that is under way."""
+        self._orders.put(lambda: self._planner.insert(text))
+
+    def replace_last(self, text: str) -> None:
+        """Put this in place of the last dictation or insertion, or emit `Refused`."""
+        self._orders.put(lambda: self._planner.replace_last(text))
+
+    def close(self) -> None:
+        """Cancel, and wait for the key in flight so that the desktop can be closed."""
+        self.cancel()
+        self._orders.put(None)
+        if threading.current_thread() is not self._thread:
+            self._thread.join(CLOSE_TIMEOUT_S)
+
+    def _run(self) -> None:
+        wait_s: float | None = None
+        while True:
+            try:
+                order = self._orders.get(timeout=wait_s)
+            except queue.Empty:
+                wait_s = self._step()
+                continue
+            if order is None:
+                return
+            order()
+            wait_s = 0 if self._planner.busy else None
+
+    def _step(self) -> float | None:
+        """Send at most one key. Returns how long to wait for an order before the next step; None is for ever."""
+        try:
+            focus = self._desktop.focus()
+            self._desktop.settle()
+            blocked = self._desktop.modifier_down()
+            if not self._orders.empty():
+                return 0
+            stroke = self._planner.next(focus)
+            if stroke is None or blocked:
+                self._planner.announce()
+                return MODIFIER_POLL_S if stroke else None
+            if self._orders.empty():  # planning takes time, in which the user may have pressed a key
+                stroke.send(self._desktop)
+                self._planner.sent(stroke)
+                time.sleep(stroke.delay_ms / 1000)
+        except DesktopError as error:
+            self._planner.failed(str(error))
+            return None
+        return 0
