@@ -47,13 +47,14 @@ def _obey(words: Sequence[Word]) -> Refined:
     ahead = list(reversed(words))
     done: list[Word] = []
     repairs = []
-    after_command = False
+    after_command = after_mention = False
     while ahead:
         said, effect = _command(ahead)
         following = ahead[-len(said) - 1 : -len(said) - 3 : -1]
-        if not said or not _meant(effect, done, said, following, after_command):
-            done += [ahead.pop() for _ in said or [None]]
-            after_command = False
+        listed = after_mention and done[-1].punct in (",", "，", "、")
+        if not said or listed or not _meant(effect, done, said, following, after_command):
+            done += [ahead.pop() for _ in range(len(said) or 1)]
+            after_command, after_mention = False, bool(said)
             continue
         del ahead[-len(said) :]
         first = _carry_out(effect, done, said, after_command)
@@ -61,7 +62,7 @@ def _obey(words: Sequence[Word]) -> Refined:
             ahead[-1] = _resumed(ahead[-1], effect, done, said)
         changed_next = ahead and ahead[-1] != following[0]
         repairs.append(range(first, (ahead[-1] if changed_next else said[-1]).chunk + 1))
-        after_command = True
+        after_command, after_mention = True, False
     return Refined(done, repairs)
 
 

@@ -4,23 +4,28 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import Literal
 
 from asmeant.text.frequency import commonness
-from asmeant.text.sounds import bare, likeness, readings, sound_key
+from asmeant.text.sounds import bare, likeness, pronounced, readings, sound_key
 from asmeant.text.words import Replacement, Word, has_han, keys, split, substitute
 
-_MOST_PIECES = 3
-"""How many more words than it has a term may be heard as, plus one."""
+_EXTRA_PIECES = 2
+"""A term may be heard as this many more words than it has."""
 _LONGEST_TERM = 8
-_NEAR = 0.8
-# On the scale of `commonness`. The less a word looks like a name, the rarer it must be for us to touch it.
-_RARE_WORD = 2.0
-_RARE_OPENER = 3.3
-_RARE_NAME = 3.8
+_NEAR = 0.83
+
+_Look = Literal["name", "capital", "word"]
+"""A name standing alone; a capital that the sentence or a longer name explains; or lower case."""
+
+# Words this common or more are left, on the scale of `commonness`. The weaker the evidence, the lower the bar.
+_RAREST_LEFT: dict[_Look, float] = {"name": 5.6, "capital": 3.3, "word": 2.0}
 _RARE_PIECE = 4.3
+_RARE_NEAR = 2.8
 _COMMON_CHARACTER = 5.3
 
+_PIECE = re.compile(r"[^\s-]+")
 _EDGES = re.compile(r"([\"'“‘(《（「『【]*)(.*?)(['’]s)?", re.DOTALL)
 
 
@@ -29,6 +34,11 @@ class Entry:
     written: str
     spoken: str = ""
     """What is said to get `written`. Without it, `written` is a term."""
+
+    def __post_init__(self) -> None:
+        """Stray spaces and Windows line ends are gone, wherever the entry came from."""
+        for name in ("written", "spoken"):
+            object.__setattr__(self, name, re.sub(r"\r\n?", "\n", getattr(self, name)).strip(" \t\xa0"))
 
 
 class Dictionary:
@@ -42,7 +52,7 @@ class Dictionary:
         self._by_sound: dict[str, list[str]] = defaultdict(list)
         for term in self.terms:
             self._by_sound[sound_key(term)].append(term)
-        self._reach = min(_LONGEST_TERM, max((len(split(term)) + _MOST_PIECES - 1 for term in self.terms), default=0))
+        self._reach = min(_LONGEST_TERM, max((len(split(term)) + _EXTRA_PIECES for term in self.terms), default=0))
         for term in {has_han(term): term for term in self.terms}.values():
             commonness(term)  # loads the language's word list now, and not in the middle of a dictation
 
@@ -94,41 +104,53 @@ class Dictionary:
 
 def _parts(span: Sequence[Word]) -> tuple[str, str, str]:
     """An opening quote or bracket, the words themselves, and a possessive ending."""
-    match = _EDGES.fullmatch("".join(word.gap + word.text for word in span).lstrip(" "))
+    match = _EDGES.fullmatch("".join(word.gap + word.text for word in span).lstrip())
     assert match
     return match[1], match[2], match[3] or ""
 
 
 def _best(heard: str, terms: list[str], words: list[Word], start: int, stop: int) -> tuple[float, str] | None:
     """The term that was meant, unless the words are ordinary or two terms fit as well."""
-    fitting = []
-    for term in terms:
-        if has_han(term) != has_han(heard) or (score := likeness(heard, term)) < _NEAR:
-            continue
-        if (
-            _homophone(term, words, start, stop)
-            if has_han(term)
-            else _near_miss(heard, term, score, words, start, stop)
-        ):
-            fitting.append((score + (bare(heard) == bare(term)) / 100, term))
-    fitting.sort(reverse=True)
-    return fitting[0] if fitting and (len(fitting) == 1 or fitting[0][0] > fitting[1][0]) else None
+    if has_han(heard):
+        meant = [term for term in terms if has_han(term) and _homophone(term, words, start, stop)]
+    else:
+        meant = [term for term in terms if not has_han(term) and _near_miss(heard, term, _look(words, start, stop))]
+    ranked = sorted(((likeness(heard, term) + (bare(heard) == bare(term)) / 100, term) for term in meant), reverse=True)
+    return ranked[0] if ranked and (len(ranked) == 1 or ranked[0][0] > ranked[1][0]) else None
 
 
-def _near_miss(heard: str, term: str, score: float, words: list[Word], start: int, stop: int) -> bool:
-    pieces = re.split(r"[\s-]+", heard)
-    same_letters = bare(heard) == bare(term)
-    if not re.fullmatch(r"[\w\s'’-]+", heard) or (not same_letters and (len(bare(term)) < 3 or heard.isupper())):
-        return False
-    if bare(heard) in (bare(term) + "s", bare(term).removesuffix("s")) and not same_letters:
-        return False
+def _look(words: list[Word], start: int, stop: int) -> _Look:
+    """What the recogniser's capitals say of these words."""
+
+    def named(index: int) -> bool:
+        opens = index == 0 or words[index - 1].ends_sentence or not words[index].text[0].isalpha()
+        return words[index].text[0].isupper() and not opens and words[index].key.split("'")[0] != "i"
+
+    if not (named(stop - 1) and words[start].text[0].isupper()):
+        return "capital" if any(word.text != word.text.lower() for word in words[start:stop]) else "word"
+    after = stop < len(words) and not words[stop - 1].punct and named(stop)
+    before = start > 0 and not words[start - 1].punct and named(start - 1)
+    return "capital" if after or before else "name"
+
+
+def _near_miss(heard: str, term: str, look: _Look) -> bool:
+    letters, meant = bare(heard), bare(term)
+    pieces = _PIECE.findall(heard)
     rarest = min(map(commonness, pieces))
-    opens = start == 0 or words[start - 1].ends_sentence
-    if all(piece[:1].isupper() for piece in pieces) and (not opens or len(pieces) > 1):
-        return score == 1 or rarest < _RARE_NAME
-    if len(pieces) > len(re.split(r"[\s-]+", term)):
-        return (same_letters or len(bare(term)) >= 7) and rarest < (_RARE_PIECE if same_letters else _RARE_OPENER)
-    return rarest < (_RARE_OPENER if heard[0].isupper() else _RARE_WORD)
+    in_pieces = len(pieces) > len(_PIECE.findall(term))
+    if not re.fullmatch(r"\w[\w\s'’-]*", heard) or not term[-1].isalnum():  # not a file name, and not "C++"
+        return False
+    if letters != meant and (len(meant) < 3 or heard.isupper() or letters in (meant + "s", meant.removesuffix("s"))):
+        return False
+    if letters == meant and in_pieces and look != "name":
+        return rarest < _RARE_PIECE
+    if letters == meant and look == "word":
+        return rarest < _RARE_NEAR
+    if pronounced(heard) == pronounced(term):
+        return rarest < _RAREST_LEFT["capital" if look == "word" and in_pieces else look]
+    long_enough = len(pronounced(term)) >= (7 if in_pieces else 5)
+    unusual = rarest < _RARE_NEAR if look != "word" or in_pieces else not rarest
+    return long_enough and unusual and likeness(heard, term) >= _NEAR
 
 
 def _homophone(term: str, words: list[Word], start: int, stop: int) -> bool:
@@ -141,7 +163,8 @@ def _homophone(term: str, words: list[Word], start: int, stop: int) -> bool:
         return False
     wrong = [(one, other) for one, other in zip(heard, meant, strict=True) if one != other]
     same_tones = all(set(readings(one)) & set(readings(other)) for one, other in wrong)
+    everyday = any(commonness(one) >= _COMMON_CHARACTER for one, _ in wrong)
     if len(meant) == 2:
-        everyday = any(commonness(one) >= _COMMON_CHARACTER for one, _ in wrong)
         return not everyday and (same_tones or len(wrong) == 1)
-    return same_tones or len(wrong) < len(meant)
+    holds_word = any(commonness(one + other) for one, other in pairwise(heard))
+    return len(wrong) < len(meant) or ((same_tones or not everyday) and not holds_word)

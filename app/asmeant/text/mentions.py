@@ -20,31 +20,32 @@ STARTERS = _words(
 _DETERMINERS = _words(
     "a an the this that these those my your his her its our their each every any some no another which what whose"
 )
-_LEADING = _DETERMINERS | _words(
-    """of with without by for from to in on at into as per than and or nor not but like about is was one two
-    say says said saying word words type types typed use uses using add adds adding insert put need needs press called
+_BEFORE_NOUNS = _DETERMINERS | _words("of per during")
+_LEADING = _BEFORE_NOUNS | _words(
+    """with without by for from to in on at into as than and or nor not but like about is was one two
+    say saying word words type types typed use uses using add adds adding insert put need needs press called
     remove delete replace missing extra trailing leading stray final last first second third next previous same single
     double oxford serial inverted decimal big huge major little real whole brand entire entirely completely exciting"""
 )
 _TRAILING = _words(
     """of or is was isn't has means goes separated delimited splice splices key keys character characters symbol
-    operator instead between over after before here there at in inside"""
+    operator item items should instead between over after before here there at in inside"""
 )
 _CLAUSE_ENDS = _words(
     """you it me us them him here there now today tomorrow tonight yesterday soon again too please thanks well later
     follows following done"""
 )
 _KINDS_OF_PERIOD = _words(
-    """grace trial time notice waiting billing rest free cooling off probation probationary reporting transition
+    """grace pay trial time notice waiting billing rest free cooling off probation probationary reporting transition
     fourth fifth sixth seventh long short late early heavy day week month year sigmoid ascending descending"""
 )
 _ALSO_NOUNS = ("period", "colon")
 _LEADING_ZH = re.compile(
-    r"(?:[个個用以把被按和与或及跟成为是有无不要没些种带含叫说]|[画划畫劃打加补添写标换点][上了下]{0,2}|(?<![好是对])的|"
+    r"(?:[个個就软硬用以把被按和与或及跟成为是有无不要没些种带含叫]|[画划畫劃打加补添写标换点][上了下]{0,2}|(?<![好是对])的|"
     r"[中英]文|[全半]角|自动|强制|手动|支持|允许|禁止|需|会|能|去掉|删[掉除]|缺少?|[多少漏]了|输入|插入|添加|开始|包括|忽略|通过)$"
 )
 _TRAILING_ZH = re.compile(
-    r"[的符键和或与及了吗呢时等来]|分[隔割]|隔开|[前后]面?|之[前后间]|[改换]成|去掉|删|结[尾束]|表示|是|连接|作为"
+    r"[的符键和或与及了吗呢时等来也是]|分[隔割]|隔开|[前后]面|之[前后间]|[改换]成|去掉|删|结[尾束]|表示|连接|作为"
 )
 _WORD_ZH = 3.0
 
@@ -76,7 +77,7 @@ def _noun(clause: list[Word], word: Word, rest: Sequence[Word]) -> bool:
     if last.key in _CLAUSE_ENDS:
         return False
     described = last.key.split("-")[-1] in _KINDS_OF_PERIOD or not last.text.islower()
-    return described or any(other.key in _DETERMINERS or other.key.endswith("'s") for other in clause[-4:])
+    return described or any(other.key in _BEFORE_NOUNS or other.key.endswith("'s") for other in clause[-4:])
 
 
 def _mention_zh(clause: list[Word], said: Sequence[Word], rest: Sequence[Word]) -> bool:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import groupby
 
 import jellyfish
 from rapidfuzz.distance import Levenshtein
@@ -13,17 +12,22 @@ from asmeant.text.words import has_han
 _SAME_SOUND = [
     (re.compile(spelling), sound)
     for spelling, sound in [
-        (r"^k(?=n)|^w(?=r)|(?<=m)p(?=[st])|(?<=m)b$|t(?=z|ch)", ""),
+        (r"^k(?=n)|^w(?=r)|(?<=m)p(?=[st])|(?<=m)b$|t(?=ch)", ""),
+        (r"ight", "ite"),
         (r"(?<=[aeiou])gh", ""),
         (r"ph", "f"),
         (r"sch", "sh"),
         (r"ch(?=[rl])|c(?![eiyh])|q", "k"),
         (r"c(?!h)|z", "s"),
+        (r"^x", "s"),
         (r"x", "ks"),
         (r"(?<![cst])(?<=.)h(?![aeiouy])|(?<=[gkrw])h", ""),
-        (r"(?<=..)(?:ey|ie|ei)$|ee|y", "i"),
-        (r"(?<=[aeiou])([^aeiou]*)e$", r"\1"),
-        (r"(.)\1+", r"\1"),
+        (r"^([^aeiou]+)ey$", r"\1ay"),
+        (r"e[eai](?=[^aeiouy])", "ii"),
+        (r"(?<=....)ay$|(?<=..)(?:ey|ie|ei)$|ee|y", "i"),
+        (r"^(?![^aeiou]*[aeiou][^aeiou]e$)(.*[aeiou].*)e$", r"\1"),  # a last E is silent, but Jane is not Jan
+        (r"(?<=[aeiou])([^aeiou]+)[aeiou](?=[lnr]s?$)", r"\1e"),  # unstressed, as in Larsen and Larson
+        (r"([^i])\1+", r"\1"),
     ]
 ]
 _UNVOICED = str.maketrans("B0JAEIOU", "PTXAAAAA", "HWY")
@@ -45,7 +49,7 @@ def sound_key(text: str) -> str:
     if has_han(text):
         return "".join(blurred(syllable(character)) for character in bare(text))
     code = jellyfish.metaphone(pronounced(text)).translate(_UNVOICED)
-    return "".join(sound for sound, _ in groupby(code)) + "".join(filter(str.isdigit, text))
+    return code + "".join(filter(str.isdigit, text))
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,9 @@ from asmeant.text.words import has_han
 LONGEST_HEARD = 80
 LONGEST_CLUE = 400
 
+_NAME = re.compile(r"((?:(?:Mr|Mrs|Ms|Dr|Prof)\.? )?)(.+?)((?:@| at (?=.*(?:\.| dot |点))).*)?", re.DOTALL)
+"""A clue is never about a title, and about an address it means the part before the @."""
+
 
 def respell(heard: str, clue: str) -> str | None:
     """The new spelling of all of `heard`, or None if the clue does not settle it."""
@@ -18,10 +21,9 @@ def respell(heard: str, clue: str) -> str | None:
         return None
     if has_han(heard) and (chosen := choose_characters(heard, clue)):
         return chosen
-    if not re.search("[A-Za-z]", heard):
+    parts, understood = _NAME.fullmatch(heard.strip()), read_clue(clue)
+    if not parts or not understood or not re.search("[A-Za-z]", parts[2]):
         return None
-    understood = read_clue(clue)
-    if understood is None:
-        return None
-    spelled = apply_hints(heard, understood)
-    return reshape(spelled, understood) if spelled else None
+    spelled = apply_hints(parts[2], understood)
+    shaped = spelled and reshape(spelled, understood)
+    return parts[1] + shaped + (parts[3] or "") if shaped else None

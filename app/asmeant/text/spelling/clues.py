@@ -1,11 +1,14 @@
 """Reads an explanation of a word in Latin letters, spoken in English or in Chinese."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from asmeant.text.words import HAN
 
+_Meaning = TypeVar("_Meaning")
+_Rewrite = str | Callable[[re.Match[str]], str]
 Kind = Literal["has", "lacks", "single", "double", "extra", "capital", "small"]
 Place = Literal["", "start", "middle", "end"]
 Case = Literal["", "upper", "lower", "title", "camel", "pascal"]
@@ -39,9 +42,9 @@ _NATO = (
     "alpha|alfa|bravo|charlie|delta|echo|foxtrot|golf|hotel|india|juliett?|kilo|lima|mike|november|oscar|papa|"
     "quebec|romeo|sierra|tango|uniform|victor|whiske?y|x-?ray|yankee|zulu"
 )
-_FROM_CHINESE = {
+_FROM_CHINESE: dict[str, _Rewrite] = {
+    "大驼峰": "pascal case",
     "驼峰": "camel case",
-    "大camel": "pascal",
     "首字母都?大写": "title case",
     r"([A-Za-z](?:[和、][A-Za-z])+)(?:.个字母)?([大小]写)": lambda m: "".join(f"{c}{m[2]}，" for c in m[1][::2]),
     r"(?<![A-Za-z])([A-Za-z])[要是]?大写|大写的?([A-Za-z])(?![A-Za-z])": r"capital \1\2",
@@ -69,7 +72,7 @@ _CASES: dict[Case, str] = {
     "camel": r"camel",
     "title": r"title case|initial cap|(?:each|both|every) words? (?:is |are )?capitali[sz]ed",
     "lower": r"lower[ -]?case|no cap(?:ital)?s|small letters|all small",
-    "upper": r"upper[ -]?case|\bcaps\b|capitals|capital letters|every letter a capital|screaming",
+    "upper": r"upper[ -]?case|\bcaps\b|capitals|capital letters|every letter an? capital|screaming",
 }
 _JOINERS = {
     "_": r"underscore|snake",
@@ -92,10 +95,27 @@ _KINDS: dict[Kind, str] = {
 }
 _BEYOND_US = re.compile(
     r"\b(?:accents?|acute|umlaut|cedilla|tilde|digits?|numbers?|numerals?|slash(?:es)?|dots?|apostrophe|"
-    r"tense|plural|in full|symbol|sign|ampersand|(?:two|three|separate) words)\b",
+    r"tense|plural|in full|symbol|sign|ampersand|separate words|zero|(?:two|2)(?! <)|three|four|five|six|seven|eight|"
+    r"nine|[03-9])\b",
     re.IGNORECASE,
 )
-_LETTER = r"(?<![\w'’<])[A-Za-z](?![\w'’>])"
+_LETTER = r"(?<![\w'’])[A-Za-z](?![\w'’])"
+_PLAIN_LETTERS: list[tuple[str, _Rewrite]] = [
+    (r"[<>\"“”]", ""),
+    (rf"(?i)({_LETTER}),? (?:as in|for|like) (?:an? |the )?(?=\1)\w+", r"\1"),
+    (rf"(?i)\b(?:{_NATO})(?:[ ,]+(?:{_NATO}))+\b", lambda m: " ".join(re.findall(r"(?<![\w-])\w", m[0]))),
+    (r"\b(?i:two|2|double) ([A-Za-z])['’]?s\b(?<!\b[aiu]s)", r"two \1"),
+    (r"\b[A-Z]{2,}\b(?<!\bOK)", lambda m: " ".join(m[0])),
+    # The article and the pronoun are not letters.
+    (rf"(?i:\b(with|without|and|then|not|of|than|has|got|add)) a (?={_LETTER})", r"\1 an "),
+    (rf"(?<!{_LETTER}[ -])(?<!{_LETTER}, )(?<!\ban )\ba(?= (?!and\b)[A-Za-z]{{2}})", "an"),
+    (r"\ba(?= [A-Z]\b)|\bA(?= (?:single|double|silent|capital|small|hyphen|dash)\b)", "an"),
+    (r"\bI(?= (?:mean|think|want|said|know|guess|believe|should|spell))", ""),
+    # In "with a Y, E L L Y N" the comma ends a run, and in "E, L, L, Y, N" it does not.
+    (rf"(?i)(\b(?:an|no|not|one|two|extra|with) {_LETTER}(?:[ -]{_LETTER})*)[,.](?! {_LETTER},)", r"\1;"),
+    (rf"(?i)(?<!{_LETTER} )(?<!{_LETTER}, )(double[ -]{_LETTER}),", r"\1;"),
+    (rf"(?i)double[ -]({_LETTER})", r"\1 \1"),
+]
 _RUN = r"<([a-z']+)>"
 _ARTICLE = r"(?:(?:an?|the|that) )?"
 
@@ -106,40 +126,30 @@ def read_clue(clue: str) -> Clue | None:
     if _BEYOND_US.search(text):
         return None
     text = re.sub(rf"(?:(?:instead|in place) of|rather than|\bnot(?: with)?) {_ARTICLE}<", "not <", text)
+    text = re.sub(rf"(?i)\b(capital|small)( <.>) and (?={_RUN})", r"\1\2, \1 ", text)
     clauses = re.split(r"(?:[,.;!?]|\b(?:and|but)\b)(?! ?not <)", text)
     hints = [hint for clause in clauses for hint in _hints(clause.lower())]
     rest = re.sub(rf"(?:{_KINDS['capital']}|{_KINDS['small']}) <.>", "", text.lower())
-    case = next((case for case, said in _CASES.items() if re.search(said, rest)), "")
-    joiner = next((joiner for joiner, said in _JOINERS.items() if re.search(said, rest)), None)
+    case, joiner = _first(_CASES, rest), _first(_JOINERS, rest)
     words = re.findall(r"[A-Za-z]+", re.sub(_RUN, "", text))
-    return Clue(hints, words, case, joiner) if hints or case or joiner is not None else None
+    return Clue(hints, words, case or "", joiner) if hints or case or joiner is not None else None
+
+
+def _first(meanings: dict[_Meaning, str], text: str, frame: str = "{}") -> _Meaning | None:
+    return next((meaning for meaning, said in meanings.items() if re.search(frame.format(said), text)), None)
 
 
 def _in_english(clue: str) -> str:
     for said, meaning in _FROM_CHINESE.items():
         clue = re.sub(said, meaning if callable(meaning) else f" {meaning} ", clue)
-        clue = clue.replace("大 camel", "pascal")
     return " ".join(re.sub(f"[{HAN}]", " ", re.sub("[，。、；！？：]", ", ", clue)).split())
 
 
 def _with_runs(text: str) -> str:
     """Each run of spelled letters, however it is written, becomes "<abc>"."""
-    text = re.sub(r"[<>\"“”]", "", text)
-    text = re.sub(rf"(?i)({_LETTER}),? (?:as in|for|like) (?:an? |the )?(?=\1)\w+", r"\1", text)
-    text = re.sub(
-        rf"(?i)\b(?:{_NATO})(?:[ ,]+(?:{_NATO}))+\b", lambda m: " ".join(re.findall(r"(?<![\w-])\w", m[0])), text
-    )
-    text = re.sub(r"\b(?i:(two|2|double) )([A-Za-z])['’]?s\b(?<!\b[aiu]s)", r"two \2", text)
-    text = re.sub(rf"(?i:double)[ -]({_LETTER})", r"\1 \1", text)
-    text = re.sub(r"\b[A-Z]{2,}\b(?<!\bOK)", lambda m: " ".join(m[0]), text)
-    text = re.sub(rf"(?i:\b(with|without|and|not|of|than|has|got|add|by|for|'s)) a (?={_LETTER})", r"\1 an ", text)
-    text = re.sub(r"\ba(?= (?!and\b)[A-Za-z]{2})(?<!\b[A-Za-z][ -]a)(?<!\ban a)(?<!\b[a-z], a)", "an", text)
-    text = re.sub(r"\bA(?= (?:single|double|silent|capital|small|hyphen|dash)\b)", "an", text)
-    text = re.sub(
-        r"(?<!\ban )(?<!\b[A-Z][ -])\bI(?= (?:mean|think|want|said|know|guess|believe|should|spell))", "", text
-    )
-    between = r"(?:[ ,.-]+|,? (?:and )?then |,? apostrophe,? (?:capital )?)"
-    return re.sub(rf"{_LETTER}(?:{between}{_LETTER})*", _run, text)
+    for said, plain in _PLAIN_LETTERS:
+        text = re.sub(said, plain, text)
+    return re.sub(rf"{_LETTER}(?:(?:[ ,.-]+|,? apostrophe,? (?:capital )?){_LETTER})*", _run, text)
 
 
 def _run(match: re.Match[str]) -> str:
@@ -148,18 +158,18 @@ def _run(match: re.Match[str]) -> str:
 
 
 def _hints(clause: str) -> list[Hint]:
-    related = {}
-    for relation in ("not", "after", "before"):
+    related = dict.fromkeys(("not", "after", "before"), "")
+    for relation in related:
         if found := re.search(rf"\b{relation} {_ARTICLE}{_RUN}", clause):
             related[relation] = found[1]
             clause = clause.replace(found[0], "")
-    place = next((place for place, said in _PLACES.items() if re.search(said, clause)), "")
+    place = _first(_PLACES, clause)
     hints = []
     for run in re.finditer(_RUN, clause):
         lead = clause[: run.start()]
-        kind = next((kind for kind, said in _KINDS.items() if re.search(rf"\b(?:{said}) {_ARTICLE}$", lead)), "has")
-        if len(run[1]) > 2 and kind != "lacks":
+        kind = _first(_KINDS, lead, rf"\b(?:{{}}) {_ARTICLE}$")
+        if kind is None or (len(run[1]) > 2 and kind != "lacks"):
             kind = "has"
         partial = bool(re.search(r"\b(?:with|an?) $", lead))
-        hints.append(Hint(run[1], kind, place, partial, *(related.get(key, "") for key in ("not", "after", "before"))))
+        hints.append(Hint(run[1], kind, place or "", partial, related["not"], related["after"], related["before"]))
     return hints

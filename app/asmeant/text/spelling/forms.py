@@ -1,23 +1,17 @@
 """Capitals, and what joins the words: "all caps", "one word", "snake case"."""
 
 import re
+from itertools import pairwise
 
 from asmeant.text.spelling.clues import Clue, Hint
 
-_ADDRESS = re.compile(r"(.+?)((?:@| at (?=.*(?:\.| dot |点))).*)?", re.DOTALL)
-_TITLE = re.compile(r"(?:(?:Mr|Mrs|Ms|Dr|Prof)\.? )?")
-
 
 def reshape(text: str, clue: Clue) -> str | None:
-    title = text[: len(text) - len(_TITLE.sub("", text, count=1))]
-    address = _ADDRESS.fullmatch(text.removeprefix(title))
-    if not address:
-        return None
-    name = _joined(_cased(address[1].split(), clue), clue)
+    shaped = _joined(_cased(text.split(), clue), clue)
     for hint in clue.hints:
-        if name and hint.kind in ("capital", "small"):
-            name = _with_case(name, hint, address[1])
-    return title + name + (address[2] or "") if name else None
+        if shaped and hint.kind in ("capital", "small"):
+            shaped = _with_case(shaped, hint, text)
+    return shaped
 
 
 def _cased(words: list[str], clue: Clue) -> list[str]:
@@ -38,18 +32,18 @@ def _joined(words: list[str], clue: Clue) -> str | None:
     if len(words) == 1:
         parts = re.split("[-_]", words[0])
         return clue.joiner.join(parts) if len(parts) > 1 or not clue.joiner else None
-    said = [word.lower() for word in clue.words]
-    seams = range(1, len(words))
-    pairs = [(words[seam - 1].lower(), words[seam].lower()) for seam in seams]
-    named = [
-        seam
-        for seam, (left, right) in zip(seams, pairs, strict=True)
-        if {left, right} <= {*said} or left + right in said
-    ]
+    said = {word.lower() for word in clue.words}
+    seams = list(pairwise(word.lower() for word in words))
+    named = [seam for seam in seams if set(seam) <= said or "".join(seam) in said]
     text = words[0]
-    for seam in seams:
-        text += (clue.joiner if seam in (named or seams) else " ") + words[seam]
-    return next((word for word in clue.words if word.lower() == text.lower()), text) if not clue.case else text
+    for seam, word in zip(seams, words[1:], strict=True):
+        if named and seam not in named:
+            text += " " + word
+        elif not clue.joiner and not clue.case and word.istitle() and seam[0] not in ("mc", "mac"):
+            text += word.lower()
+        else:
+            text += clue.joiner + word
+    return text
 
 
 def _with_case(name: str, hint: Hint, spaced: str) -> str | None:
