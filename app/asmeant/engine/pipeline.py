@@ -113,12 +113,23 @@ def _words(heard: Heard, stretch: Stretch) -> list[Word]:
     ]
 
 
-def transcribe(audio: Audio, parts: Parts, on_progress: Callable[[float], None] = lambda _: None) -> list[Passage]:
-    """A whole recording, as fast as it goes. `on_progress` is told the seconds done, and may raise to cancel."""
-    passages: list[Passage] = []
-    pipeline = Pipeline(parts, lambda update: passages.extend(update.settled))
-    for start in range(0, len(audio), _BLOCK):
-        pipeline.feed(audio[start : start + _BLOCK])
-        on_progress(min(start + _BLOCK, len(audio)) / RATE)
+def run_through(audio: Audio, parts: Parts, on_update: Callable[[float, Update], None]) -> None:
+    """A whole recording, as fast as it goes. Each update comes with the seconds of sound that led to it."""
+    done_s = 0.0
+    pipeline = Pipeline(parts, lambda update: on_update(done_s, update))
+    for start in range(0, len(audio), RATE):
+        done_s = min(start + RATE, len(audio)) / RATE
+        pipeline.feed(audio[start : start + RATE])
     pipeline.finish()
+
+
+def transcribe(audio: Audio, parts: Parts, on_progress: Callable[[float], None] = lambda _: None) -> list[Passage]:
+    """`on_progress` is told the seconds done, and may raise to cancel."""
+    passages: list[Passage] = []
+
+    def on_update(done_s: float, update: Update) -> None:
+        passages.extend(update.settled)
+        on_progress(done_s)
+
+    run_through(audio, parts, on_update)
     return passages
