@@ -63,6 +63,7 @@ def test_entries_are_applied(heard, written):
         "And I cut him some slack.",
         "She wore a red hat.",
         "Plan C is fine.",
+        "Read the MARK file.",
         "Oh my. Email me.",
         "See github.com now.",
         "我没有时间。",

@@ -140,7 +140,8 @@ def _near_miss(heard: str, term: str, look: _Look) -> bool:
     in_pieces = len(pieces) > len(_PIECE.findall(term))
     if not re.fullmatch(r"\w[\w\s'’-]*", heard) or not term[-1].isalnum():  # not a file name, and not "C++"
         return False
-    if letters != meant and (len(meant) < 3 or heard.isupper() or letters in (meant + "s", meant.removesuffix("s"))):
+    acronym = any(len(piece) > 1 and piece.isupper() for piece in pieces)
+    if letters != meant and (len(meant) < 3 or acronym or letters in (meant + "s", meant.removesuffix("s"))):
         return False
     if letters == meant and in_pieces and look != "name":
         return rarest < _RARE_PIECE
