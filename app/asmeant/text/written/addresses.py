@@ -14,9 +14,11 @@ _MARKS = {
     "at": "@", "艾特": "@",
 }  # fmt: skip
 _MARK = "|".join(sorted(_MARKS, key=len, reverse=True))
-_NAME = r"(?:[b-z](?: [a-z]){1,4}\b(?<! [ai])|[a-z0-9]++(?:[._@/-][a-z0-9]++)*+(?: [0-9]++(?= at ))?)(?!['’])"
-_LINK = re.compile(rf"(?: ?(?=[^\0-~])| )({_MARK})(?: |(?<=[^\0-~]))({_NAME})", re.IGNORECASE | re.ASCII)
-_START = re.compile(rf"(?<![\w'’.@/-]){_NAME}", re.IGNORECASE | re.ASCII)
+_SPELLED = r"g mail\b|a i\b|(?:[b-z]|a(?= [a-z] [a-z]\b))(?: [a-z]){1,11}\b(?<! [ai])"
+_NAME = rf"(?:{_SPELLED}|[a-z0-9]++(?:[._@/-][a-z0-9]++)*+(?: [0-9]++(?= at ))?)(?!['’])"
+_LINK = re.compile(rf"(?: ?(?=[^\0-~])| |(?<!\S))({_MARK})(?: |(?<=[^\0-~]))({_NAME})", re.IGNORECASE | re.ASCII)
+# A path, a dotfile or a flag at the start of a phrase has an empty first name.
+_START = re.compile(rf"(?<![\w'’.@/-])(?:(?=(?:slash|dot|dash) )|{_NAME})", re.IGNORECASE | re.ASCII)
 _TRIGGER = re.compile(r"\b(?:dot|underscore|slash|dash|colon)\b| at [\w-]+\.\w|[a-z0-9] ?[点下斜艾]", re.IGNORECASE)
 
 _DOMAINS = v.words("com org net edu gov io co uk ai dev app info biz cn de fr ca au eu nl jp tv xyz local internal")
@@ -36,13 +38,15 @@ _NOT_SNAKE_HEADS = v.words(
     "a an the to that which and or they we i will would should must also only these those results findings events "
     "figures numbers with leading trailing double"
 )
-_NOT_SNAKE_TAILS = (v.DETERMINERS - {"no"}) | v.words("how why what just and or is instead between")
+_NOT_SNAKE_TAILS = (v.DETERMINERS - {"no"}) | v.words(
+    "how why what just and or is instead between one two three several serious important growing"
+)
 _NOT_MAILBOXES = v.FUNCTION_WORDS | v.words(
     "look looking looked live hosted available online up out here there found located running work works working "
     "register apply shop order book docs site website page more back pointing point points down account"
 )
 _BEFORE_MAILBOX = v.words("to is it's at cc bcc copy email mail address from and or use contact invite add as try")
-_FLAG = re.compile(r" dash dash ([a-z]{2,})\b")
+_FLAG = re.compile(r" ?(dash dash ([a-z]{2,}(?: dash (?!dash)[a-z]{2,}){0,4}))\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,12 @@ def _word_before(text: str, start: int) -> str:
 
 
 def _is_mailbox(names: list[_Name], host: str, before: str) -> bool:
-    if not _is_host(host) or re.search("^www|[/:]", host) or any(name.mark in ("/", ":") for name in names[1:]):
+    if (
+        not names[0].text
+        or not _is_host(host)
+        or re.search("^www|[/:]", host)
+        or any(name.mark in ("/", ":") for name in names[1:])
+    ):
         return False
     if len(names) > 1 or "." in names[0].text:
         return _joined(names).lower().rpartition(".")[2] not in _EXTENSIONS | _DOMAINS
@@ -83,8 +92,12 @@ def _is_mailbox(names: list[_Name], host: str, before: str) -> bool:
     return not before or before in _BEFORE_MAILBOX or host.split(".")[0] in _PROVIDERS
 
 
-def _is_identifier(names: list[_Name]) -> bool:
+def _is_identifier(names: list[_Name], before: str) -> bool:
     marks = {name.mark for name in names[1:]}
+    # After a plural subject, "underscore" is a verb: "the outages underscore risks".
+    subject = len(names) == 2 and before in v.DETERMINERS and re.search("[^su]s$", names[0].key)
+    if not names[0].text or subject:
+        return False
     if names[0].key in _RECEIVERS and marks <= {".", "_"} and names[1].key not in v.FUNCTION_WORDS | {"product"}:
         return True
     return names[0].key not in _NOT_SNAKE_HEADS and names[-1].key not in _NOT_SNAKE_TAILS and "_" in marks <= {"_", "."}
@@ -97,18 +110,18 @@ def _written(names: list[_Name], text: str) -> Replacement | None:
     stem, _, extension = whole.rpartition(".")
     is_file = bool(stem) and extension.lower() in _EXTENSIONS
     slashes = sum(name.mark == "/" for name in names[1:])
-    prose = first.key in _NOT_NAMES
+    prose = not first.text or (first.key in _NOT_NAMES and text[second.mark_start].isascii())
     if not prose and (_is_host(whole) or re.match(r"(?i:localhost|[0-9.]{7,}):[0-9]", whole)):
         return Replacement(first.start, end, whole.lower())
     if is_file:
         whole = f"{stem}.{extension.lower()}"
     if second.mark == "/" and (prose or second.key in _ROOTS):
         rooted = slashes > 1 or is_file or second.key in _ROOTS or re.match(" (?:endpoint|route)", text[end : end + 9])
-        return Replacement(second.mark_start, end, " " + whole[len(first.text) :]) if rooted else None
-    if second.mark == "." and first.key not in _RECEIVERS:
-        if second.key in _DOTFILES or (prose and is_file and re.match(" (?:file|extension)", text[end : end + 10])):
-            return Replacement(second.mark_start, end, " " + whole[len(first.text) :].lower())
-    if (not prose and (is_file or slashes > 1)) or _is_identifier(names):
+        return Replacement(second.mark_start, end, whole[len(first.text) :]) if rooted else None
+    bare_extension = prose and is_file and re.match(" (?:file|extension)", text[end : end + 10])
+    if second.mark == "." and first.key not in _RECEIVERS and (second.key in _DOTFILES or bare_extension):
+        return Replacement(second.mark_start, end, whole[len(first.text) :].lower())
+    if (not prose and (is_file or slashes > 1)) or _is_identifier(names, _word_before(text, first.start)):
         return Replacement(first.start, end, whole)
     return None
 
@@ -136,11 +149,11 @@ def find(text: str) -> Iterator[Replacement]:
     while start := _START.search(text, done):
         names = [_Name("", start[0].replace(" ", ""), start.start(), *start.span())]
         if flag := _FLAG.match(text, start.end()):
-            yield Replacement(*flag.span(), f" --{flag[1]}")
+            yield Replacement(*flag.span(1), "--" + flag[2].replace(" dash ", "-"))
             done = flag.end()
             continue
         while len(names) < 24 and (link := _LINK.match(text, names[-1].end)):
-            names.append(_Name(_MARKS[link[1].lower()], link[2].replace(" ", ""), link.start(), *link.span(2)))
+            names.append(_Name(_MARKS[link[1].lower()], link[2].replace(" ", ""), link.start(1), *link.span(2)))
         if len(names) > 1:
             yield from _in_chain(names, text)
-        done = names[-1].end
+        done = max(names[-1].end, start.start() + 1)

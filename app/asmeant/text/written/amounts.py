@@ -15,7 +15,7 @@ _HALF = r" and a half(?= (\w+))"
 
 def _figure(said: str) -> str | None:
     """A whole or decimal number, with its thousands marked."""
-    if (large := _LARGE.fullmatch(said)) and "illion" not in large[1] and "thousand" not in large[1]:
+    if (large := _LARGE.fullmatch(said)) and "illion" not in large[1]:
         figure = "1" if large[1] == "a" else _figure(large[1])
         return figure and f"{figure} {large[2]}"
     parts = [read(part) if part else ["0"] for part in _POINT.split(said)]
@@ -23,7 +23,7 @@ def _figure(said: str) -> str | None:
         return None
     if len(parts) == 1:
         return f"{int(parts[0][0]):,}" if len(parts[0]) == 1 else None
-    if len(parts) == 2 and said.endswith(" thousand"):
+    if said.endswith(v.SCALES) and len(parts) == 2:
         return None
     return ".".join("".join(part) for part in parts)
 
@@ -102,6 +102,8 @@ def amount(number: Number) -> Replacement | None:
         measured = measured and (not unit.endswith("s") or unit in ("ms", "celsius"))
     elif number.value < 10 and (unit == "second" or number.right.startswith("-")):
         measured = measured and unit in v.MEASURES
+    if measured and (inches := number.followed_by(rf" (foot|feet) ({SPOKEN})(?=[.,]|$| tall)")):
+        return number.written(f"{figure} {inches[1]} {' '.join(read(inches[2])) or inches[2]}", inches)
     written = _signed(number, _with_unit(number, figure))
     setting = (
         before in ("to", "at")
@@ -113,7 +115,7 @@ def amount(number: Number) -> Replacement | None:
 
 
 def in_pairs(number: Number) -> Replacement | None:
-    """ "Three fifty" is 350 for an oven and before a plural unit, but "three fifty dollar bills" are three."""
+    """A spoken "three fifty" is 350 for an oven and before a plural unit, but "three fifty dollar bills" are three."""
     if len(number.groups) < 2 or len(number.digits) != 3 or len(number.groups[0]) != 1:
         return None
     if len(number.groups) == 3 and number.groups[1] != "0":

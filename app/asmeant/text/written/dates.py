@@ -43,7 +43,7 @@ def clock(number: Number, last_hour: int) -> str | None:
 
 
 def _is_month(word: str, number: Number) -> bool:
-    """ "May" and "march" are verbs too, unless a capital or a preposition shows otherwise."""
+    """Two of the months are verbs too, unless a capital or a preposition shows otherwise."""
     if word in ("may", "march"):
         return word.title() in number.left + number.right or number.before[1] in v.PREPOSITIONS | v.WEEKDAYS
     return word in v.MONTHS
@@ -59,7 +59,9 @@ def meridiem(number: Number) -> Replacement | None:
 
 
 def worded_time(number: Number) -> Replacement | None:
-    """ "Ten past six" and "half past ten" are written as they are said."""
+    """Times such as "ten past six" and "half past ten" are written as they are said."""
+    if number.value is None or number.value > 25:
+        return None
     if number.before[0] == "half" or number.before[:2] in (["past", "half"], ["past", "quarter"], ["to", "quarter"]):
         return number.kept()
     if number.value in (5, 10, 20, 25):
@@ -69,24 +71,38 @@ def worded_time(number: Number) -> Replacement | None:
     return None
 
 
+def _is_hour(number: Number) -> bool:
+    before, after = number.before[0], number.after[0]
+    if after == "o'clock":
+        return True
+    if number.followed_by(_DAY_PART):
+        return before in v.TIME_BEFORE or before in ("about", "it's", "is", "was")
+    if before not in v.TIME_BEFORE or (before == "by" and number.before[1] in ("up", "down", "off", "out")):
+        return False
+    if after in v.TIME_AFTER or (after in ("on", "every", "next") and number.after[1] in v.WEEKDAYS):
+        return True
+    if other := number.followed_by(rf" (?:or|to|and) {SPOKEN}"):
+        after = Number(number.text, number.start, number.end + other.end()).after[0]
+    subject = before in ("since", "after", "before", "until") and after in v.AUXILIARIES
+    return after in v.PHRASE_ENDS and number.value != 1 and not subject
+
+
 def time_of_day(number: Number) -> Replacement | None:
     before, after = number.before[0], number.after[0]
     if after in v.UNITS or after in v.PERIODS or not (time := clock(number, 23)):
         return None
-    certain = after == "o'clock" or number.followed_by(_DAY_PART)
     if number.value is not None:
-        dated = after in v.TIME_AFTER or (after in ("on", "every", "next") and number.after[1] in v.WEEKDAYS)
-        bare = after in v.PHRASE_ENDS and number.value > 1 and (before != "by" or "off" not in number.before)
-        timed = after == "o'clock" or (before in v.TIME_BEFORE and (certain or dated or bare))
-        return number.written(time) if timed and number.value else None
-    if int(number.groups[0]) > 12:
-        return number.written(time) if before == "at" or after in v.TIMETABLED | v.TIME_AFTER else None
-    if certain or after in v.TIME_AFTER or after in v.TIMETABLED:
-        return number.written(time)
-    if number.sentence & v.MONEY_CUES and before not in v.TIME_BEFORE:
-        return None
-    usual = time.endswith((":15", ":30", ":45")) and after in v.PHRASE_ENDS
-    return number.written(time) if usual or before in v.TIME_BEFORE or number.sentence & v.TIME_CUES else None
+        return number.written(time) if number.value and _is_hour(number) else None
+    timed = after in v.TIME_AFTER or after in v.TIMETABLED or number.followed_by(_DAY_PART)
+    quarter = time.endswith((":15", ":30", ":45"))
+    if number.sentence & v.MONEY_CUES:
+        timed = timed or (quarter and before in v.TIME_BEFORE)
+    elif int(number.groups[0]) > 12:
+        timed = timed or before == "at"
+    else:
+        usual = quarter and (after in v.PHRASE_ENDS or not after.endswith("s"))
+        timed = timed or usual or before in v.TIME_BEFORE or number.sentence & v.TIME_CUES
+    return number.written(time) if timed else None
 
 
 def year(number: Number) -> Replacement | None:
@@ -98,7 +114,8 @@ def year(number: Number) -> Replacement | None:
     if after in v.UNITS or after in v.PERIODS or after in ("vision", "hindsight"):
         return None
     if number.value is None:
-        likely = number.digits >= "1300" or before in _YEAR_BEFORE
+        likely = before in _YEAR_BEFORE or (number.digits >= "1300" and not number.sentence & v.MONEY_CUES)
+        likely = likely or (number.digits >= "1900" and before in v.PREPOSITIONS - {"at", "to", "for"})
     else:
         counts = after.endswith("s") and after not in v.PHRASE_ENDS
         cued = before in _YEAR_BEFORE or (number.value > 2000 and before in v.PREPOSITIONS | {"the"})

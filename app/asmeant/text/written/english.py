@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from asmeant.text.words import Replacement
-from asmeant.text.written import amounts, dates
+from asmeant.text.written import amounts, dates, ranges
 from asmeant.text.written import vocabulary as v
-from asmeant.text.written.spoken import Number, numbers
+from asmeant.text.written.spoken import SPOKEN, Number, numbers, read
 
 _STREET = re.compile(rf" (?:[A-Z][a-z]+ ){{1,3}}{v.either(' '.join(v.STREETS).title())}\b")
 _UNCASED_STREET = re.compile(r" (?:[a-z]+ ){1,2}(?:street|avenue|road|boulevard)\b")
-_RANGE_LINKS = (" to ", " or ", " through ", " out of ", " by ", " in ", " and ", ", ", ", and ", ", or ")
-_SCALES = ("hundred", "thousand", "million", "billion", "trillion")
 
 
 def _figures(number: Number) -> Replacement | None:
@@ -22,87 +20,113 @@ def _figures(number: Number) -> Replacement | None:
     return None
 
 
+def _in_name(number: Number) -> bool:
+    """As in "Ocean's Eleven". A capital alone shows nothing: recognisers put one after a pause."""
+    if not number.text[number.start].isupper() or not re.search(r"[A-Za-z] $", number.left):
+        return False
+    if number.before[0] in v.MONTHS or number.before[0] in v.LABELS or _STREET.match(number.right):
+        return False
+    named_before = re.search(r"\b[A-Z][\w']+ $", number.left) or number.before[0] == "the"
+    named_after = re.match(r"[A-Z][a-z]* [A-Z][a-z]|\S+-[A-Z]", number.text[number.start : number.end + 3])
+    return bool(named_before or named_after)
+
+
 def _prose(number: Number) -> Replacement | None:
-    """A name ("Ocean's Eleven"), a possessive, or the end of "a few hundred"."""
-    titled = number.text[number.start].isupper() and number.left[-2:-1].isalpha() and number.left.endswith(" ")
-    bare_scale = number.said.startswith(_SCALES) and (
-        " and " not in number.said or number.before[0] in ("few", "several")
-    )
-    if (titled and number.before[0] not in v.MONTHS | v.LABELS) or bare_scale or number.followed_by(r"'|[._@]\w"):
-        return number.kept()
-    return None
+    """A name, a possessive, part of a file name, the end of "a few hundred", or words straight after digits."""
+    vague = number.said.startswith(v.SCALES) and (" and " not in number.said or number.before[0] in ("few", "several"))
+    crowded = re.search("[0-9] $", number.left[-2:])
+    return number.kept() if vague or crowded or _in_name(number) or number.followed_by(r"'|[._@]\w") else None
+
+
+def _unreadable(number: Number) -> Replacement | None:
+    return None if number.groups else number.kept()
 
 
 def _street_number(number: Number) -> Replacement | None:
     street = _STREET.match(number.right) or (number.value is None and _UNCASED_STREET.match(number.right))
-    if street and number.digits and v.FUNCTION_WORDS.isdisjoint(street[0].split()) and number.after[0] not in v.UNITS:
+    if street and v.FUNCTION_WORDS.isdisjoint(street[0].split()) and number.after[0] not in v.UNITS:
         return number.written(number.digits)
     return None
 
 
-def _labelled(number: Number) -> Replacement | None:
-    """A number that names a thing: "room three fifty", "the port is eight thousand"."""
-    before, after = number.before, number.after[0]
-    if not number.digits or after in v.UNITS or after in v.COUNTED - {"of"} or number.said.startswith("a "):
+def _long_label(number: Number) -> Replacement | None:
+    """A number of three digits or more that names a thing: "room three fifty", "the port is eight thousand"."""
+    (label, earlier), groups = number.before[:2], number.groups
+    if label in ("is", "was", "to", "in", "with") and earlier in v.CODE_NOUNS:
+        label = "number"
+    if (label not in v.LABELS and label not in v.LONG_LABELS) or _counts(number):
         return None
-    label = before[0]
-    if len(number.digits) > 2:
-        if label in ("is", "was", "to", "in", "with") and before[1] in v.words(
-            "number code pin port extension id ending ends zip postcode reference seed"
-        ):
-            label = "number"
-        elif label not in v.LABELS and label not in v.LONG_LABELS:
-            return None
-        counts = number.said.endswith(_SCALES) and label not in ("port", "colon", "number")
-        timed = number.value is None and label in ("bus", "flight", "week") and before[1] in v.DETERMINERS
-        return None if counts or timed else number.written(number.digits)
-    if label not in v.LABELS or before[1] in v.DETERMINERS - {"that"} or number.right.startswith("-"):
+    if label in v.VERSIONED and (len(groups) == 2 or groups[1:2] == ["0"]) and groups[0] not in ("19", "20"):
+        return number.written(f"{groups[0]}.{''.join(groups[1:])}")
+    round_count = number.said.endswith(v.SCALES) and label not in ("port", "colon", "number")
+    long = len(number.digits) > 2 or (len(groups) == 2 and label == "number")
+    return number.written(number.digits) if long and not round_count else None
+
+
+def _counts(number: Number) -> bool:
+    after = number.after[0]
+    return after in v.UNITS or (after in v.COUNTED and after != "of") or number.said.startswith("a ")
+
+
+def _short_label(number: Number) -> Replacement | None:
+    (label, earlier), after = number.before[:2], number.after[0]
+    if number.value is None or number.value > 9 or _counts(number) or number.right.startswith("-"):
         return None
-    if label.endswith("s") and label[:-1] in v.LABELS and not number.followed_by(r",| (?:and|to|through|or) "):
+    if (earlier in v.DETERMINERS and earlier != "that") or earlier in ("last", "next", "first"):
         return None
-    if number.value == 1 and (after not in v.PHRASE_ENDS or number.followed_by(" (?:by one|at a time)")):
+    ends_phrase = after in v.PHRASE_ENDS and not number.followed_by(" (?:by one|at a time)")
+    if label in v.WEAK_LABELS:
+        named = ends_phrase and earlier in v.PREPOSITIONS - {"to"}
+    elif label.endswith("s") and label[:-1] in v.LABELS:
+        named = bool(number.followed_by(rf"(?:,| and| to| through| or) {SPOKEN}"))
+    else:
+        named = label in v.LABELS and (ends_phrase or (number.value != 1 and label not in v.LABELS_OR_VERBS))
+    return number.written(number.digits) if named else None
+
+
+def _phone_number(number: Number) -> Replacement | None:
+    if len(number.groups) < 3 or not number.sentence & v.PHONE_CUES or not v.LONG_LABELS.isdisjoint(number.before[:4]):
         return None
-    counts = after.endswith("s") and after not in v.PHRASE_ENDS and before[1] in v.PRONOUNS | {"to", "", "and"}
-    return None if counts and label in ("issue", "build", "seat", "stage", "pin") else number.written(number.digits)
+    rest = number.followed_by(rf"(?:, {SPOKEN}){{1,2}}(?! \w+s\b)")
+    digits = number.digits + (
+        "".join(digit for group in rest[0].split(",") for digit in read(group))
+        if rest and len(number.digits) == 3
+        else ""
+    )
+    if len(digits) not in (7, 10) or digits[0] < "2" or not digits.isdigit():
+        return None
+    groups = filter(None, (digits[:-7], digits[-7:-4], digits[-4:]))
+    return number.written("-".join(groups), rest if digits != number.digits else None)
 
 
 def _digit_string(number: Number) -> Replacement | None:
     digits, groups = number.digits, number.groups
     if groups == ["24", "7"]:
         return number.written("24/7")
-    if len(groups) < 3 or any(len(group) > 4 for group in groups):
-        return None
-    if len(digits) in (7, 10) and digits[0] > "1" and number.sentence & v.PHONE_CUES and "order" not in number.before:
-        return number.written("-".join(filter(None, (digits[:-7], digits[-7:-4], digits[-4:]))))
-    return None
-
-
-def _long_digits(number: Number) -> Replacement | None:
-    digits, groups = number.digits, number.groups
     counting = digits in "12345678910" or digits in "109876543210"
-    repeated = len(set(groups)) == 1 and len(groups[0]) > 1
-    single = all(len(group) == 1 for group in groups)
-    if len(groups) >= 3 and (single or len(digits) >= 5 or "0" in groups) and not counting and not repeated:
-        return number.written(digits)
-    return None
+    in_steps = len({int(high) - int(low) for low, high in pairwise(groups)}) == 1 and len(digits) > len(groups)
+    likely = len(digits) == len(groups) or len(digits) >= 5 or "0" in groups
+    return number.written(digits) if len(groups) >= 3 and likely and not counting and not in_steps else None
 
 
 _RULES = (
     _figures,
     _prose,
     amounts.dotted,
+    _unreadable,
     dates.ordinal,
     dates.worded_time,
     dates.meridiem,
     _street_number,
-    _digit_string,
-    _labelled,
+    _phone_number,
+    _long_label,
+    _short_label,
     amounts.fraction,
     amounts.in_pairs,
     dates.cardinal_date,
     dates.time_of_day,
     dates.year,
-    _long_digits,
+    _digit_string,
     amounts.amount,
 )
 
@@ -111,55 +135,14 @@ def _decide(number: Number) -> Replacement | None:
     return next(filter(None, (rule(number) for rule in _RULES)), None)
 
 
-def _in_digits(number: Number, written: Replacement | None) -> bool:
-    return written is not None and written.text != number.text[written.start : written.end]
-
-
-def _match_range(first: Number, last: Number, decided: dict[int, Replacement | None]) -> None:
-    """Write both ends of "five to ten dollars" alike."""
-    link = first.text[first.end : last.start] if last.start - first.end < 10 else ""
-    if link not in _RANGE_LINKS or first.said[0].isdigit() or last.said[0].isdigit():
-        return
-    low, high = decided[first.start], decided[last.start]
-    opened = first.before[0] in ("between", "from")
-    listed = first.before[0].endswith("s") and first.before[0] in v.LABELS
-    if link.strip() not in ("to", "or", "through", "out of") and not (
-        listed or (link == " and " and opened) or (link in (" by ", " in ") and first.value and last.value)
-    ):
-        return
-    if first.value and last.value and not first.said.endswith(_SCALES) and last.said.endswith(_SCALES[:2]):
-        scale = 100 if last.said.endswith("hundred") else 1000
-        if first.value < last.value // scale:
-            # "Twenty to thirty thousand" may start at 20 or at 20,000.
-            decided[first.start], decided[last.start] = first.kept(), last.kept()
-            return
-    if high and _in_digits(last, high):
-        if low is None and (figure := _range_end(first, high)) and (first.value != 1 or link != " or " or opened):
-            decided[first.start] = low = first.written(figure)
-        elif low is None and first.value == 1 and last.value == 2:
-            decided[last.start] = last.kept()
-        if low and high.text[0] in "$€£" and low.text[0].isdigit():
-            decided[first.start] = low._replace(text=high.text[0] + low.text)
-    elif low and high is None and _in_digits(first, low) and (figure := _range_end(last, low)):
-        if last.after[0] in v.PHRASE_ENDS or opened or listed or link == " by ":
-            decided[last.start] = last.written(figure)
-
-
-def _range_end(number: Number, other: Replacement) -> str | None:
-    if number.value is not None:
-        return number.digits if number.value < 10 else None
-    return dates.clock(number, 12) if re.search(r":| [AP]M", other.text) else None
-
-
 def find(text: str) -> Iterator[Replacement]:
-    found: list[Number] = []
-    decided: dict[int, Replacement | None] = {}
+    decisions: list[ranges.Decision] = []
     done = 0
     for number in numbers(text):
         if number.start >= done:
-            found.append(number)
-            written = decided[number.start] = _decide(number)
+            written = _decide(number)
+            decisions.append(ranges.Decision(number, written))
             done = written.end if written else number.end
-    for first, last in pairwise(found):
-        _match_range(first, last, decided)
-    return filter(None, decided.values())
+    for first, last in pairwise(decisions):
+        ranges.match_ends(first, last)
+    return (decision.written for decision in decisions if decision.written)

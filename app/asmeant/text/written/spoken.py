@@ -8,14 +8,14 @@ from functools import cached_property
 from text_to_num import alpha2digit
 
 from asmeant.text.words import Replacement
-from asmeant.text.written.vocabulary import either
+from asmeant.text.written.vocabulary import SCALES, either
 
 _DIGIT = either("zero one two three four five six seven eight nine")
 _SMALL = either(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
 )
-_SCALE = either("hundred thousand million billion trillion")
+_SCALE = either(" ".join(SCALES))
 _FIRST_NINE = either("first second third fourth fifth sixth seventh eighth ninth")
 _ORDINAL = (
     rf"(?:{_FIRST_NINE}|tenth|eleventh|twelfth|[a-z]{{3,5}}teenth|(?:twen|thir|for|fif|six|seven|eigh|nine)tieth)"
@@ -27,16 +27,17 @@ _AND = (
 )
 _TERM = rf"(?:{_SMALL}|{_SCALE}|(?:double|triple) (?:{_DIGIT}|oh))\b"
 _FIGURES = r"[0-9]+(?![.,:/-]?\w)"
+_OH = r"oh?\b(?!['’]|,? (?:no|wait|sorry|and|well|yes|my|right)\b)"
 SPOKEN = (
-    rf"(?:a (?={_SCALE}\b)|(?:oh |nought ){{1,3}}(?={_DIGIT} |point )|)(?:point (?={_DIGIT}|oh))?(?:{_TERM}|(?<=point )oh)"
-    rf"(?:{_AND}?[ -]{_TERM}|(?: point| dot)? (?:oh\b(?! (?:no|wait|sorry|and|well)\b)|o(?= {_DIGIT}\b))"
-    rf"| (?:point|dot) {_TERM})*+"
+    rf"(?:a (?={_SCALE}\b)|(?:oh |nought ){{1,3}}(?={_DIGIT} |point )|)"
+    rf"(?:point (?:{_DIGIT}\b|{_OH})|{_TERM})"
+    rf"(?:{_AND}?[ -]{_TERM}|(?: point| dot)? {_OH}| (?:point|dot) {_TERM})*+"
 )
 """A pattern for one run, to be matched without regard to case."""
 _RUN = re.compile(
     rf"(?<![a-z0-9_'’@/$£€#-])(?<![0-9a-z][.,:](?=[0-9]))(?<![a-z]\.)(?=[abdefhmnopstz0-9])"
-    rf"(?:{SPOKEN}(?:(?:(?<=ty)[ -]{_FIRST_NINE}|{_AND} {_ORDINAL})\b)?|{_ORDINAL}\b"
-    rf"|{_FIGURES}(?:(?: (?:point|dot))? {_FIGURES}| (?:point|dot) {SPOKEN})*+)",
+    rf"(?:{SPOKEN}(?:(?:(?<=ty)[ -]{_FIRST_NINE}|(?:{_AND}|(?<=hundred)) {_ORDINAL})\b)?|{_ORDINAL}\b"
+    rf"|[0-9][0-9]?:[0-9][0-9](?= [ap] m\b)|{_FIGURES}(?:(?: (?:point|dot))? {_FIGURES}| (?:point|dot) {SPOKEN})*+)",
     re.IGNORECASE | re.ASCII,
 )
 _REPEATED = re.compile(r"(double|triple) (\w+)")
@@ -49,7 +50,7 @@ _LONGEST_RUN = 300
 
 def read(run: str) -> list[str]:
     """The numbers in a run: "nineteen oh five" is 19, 0, 5. Empty if a word is no part of a number."""
-    run = re.sub(r"\b(?:oh|o|nought)\b", "zero", run.lower().replace("-", " "))
+    run = re.sub(r"\b(?:oh|o|nought)\b", "zero", re.sub("[-:]", " ", run.lower()))
     run = _REPEATED.sub(lambda match: " ".join([match[2]] * (2 if match[1] == "double" else 3)), run)
     groups: list[str] = []
     for piece in re.split("(zero)", re.sub("^a ", "one ", run)):

@@ -14,6 +14,7 @@ def either(text: str) -> str:
     return f"(?:{'|'.join(sorted(text.split(), key=len, reverse=True))})"
 
 
+SCALES = ("hundred", "thousand", "million", "billion", "trillion")
 MONTHS = words("january february march april may june july august september october november december")
 WEEKDAYS = with_plurals("monday tuesday wednesday thursday friday saturday sunday")
 DETERMINERS = words("a an the this that these those my your his her its our their each every any another some no")
@@ -52,14 +53,22 @@ LABELS = with_plurals(
     "version port flight route highway junction exit bus apartment unit suite flat building ward bay aisle deck "
     "question exercise problem lecture lesson module equation theorem episode season volume verse clause paragraph "
     "item option phase stage sprint tier grade size channel zone lane pier locker desk cabin carriage coach "
-    "extension number code pin ticket issue invoice error status build node rack shard priority severity week"
-) | words("interstate python java windows android ios iphone ubuntu debian postgres react angular vue php pr id zip")
+    "extension number code pin ticket issue invoice error status build node rack shard priority severity berth"
+) | words(
+    "interstate python java windows android ios iphone ubuntu debian postgres react angular vue php gpt pr id zip"
+)
 """Before a number, these make it a name."""
+LABELS_OR_VERBS = words("issue build seat stage pin code number invoice rack track coach table exit grade")
+WEAK_LABELS = words("day week year act box court dock stand studio lab plot replica bed hall round set group run")
+"""These name a number only at the end of a phrase: "in year five", but not "this year five people left"."""
+VERSIONED = words("python ubuntu version")
 LONG_LABELS = words(
     "order account reference ref case policy card ending serial postcode password passcode seed colon http box "
     "model claim booking tracking confirmation commit request"
 )
 """These name only long numbers: "order two" is a count."""
+CODE_NOUNS = words("number code pin port extension id ending ends starts zip postcode reference seed")
+"""These name a number across a verb: "the port is eight thousand"."""
 STREETS = words(
     "street avenue road lane drive boulevard court place way terrace close crescent square parkway gardens row"
 )
@@ -79,7 +88,8 @@ OVEN_CUES = words("oven bake bakes baked baking preheat roast fryer")
 MONEY_CUES = words(
     "cost costs price priced pay pays paid paying charge charged charges fee fees refund refunded owe owes owed spend "
     "spent budget rent bill deposit worth fare salary invoice voucher credit transfer donations discount cash "
-    "balance quote quoted fine fined cheaper ticket tickets payment sold earn earns raised loan subscription pence"
+    "balance quote quoted fine fined cheaper ticket tickets payment sold earn earns raised loan subscription pence "
+    "excess interest damages toll"
 )
 WEIGHT_CUES = words("weigh weighs weighed weight heavy heavier lighter lost lose gained lift ounces baby luggage")
 PHONE_CUES = words("phone call ring text mobile cell dial reach fax telephone callback")
