@@ -78,12 +78,7 @@ def _word_before(text: str, start: int) -> str:
 
 
 def _is_mailbox(names: list[_Name], host: str, before: str) -> bool:
-    if (
-        not names[0].text
-        or not _is_host(host)
-        or re.search("^www|[/:]", host)
-        or any(name.mark in ("/", ":") for name in names[1:])
-    ):
+    if not names[0].text or not _is_host(host) or host.startswith("www") or re.search("[/:@]", _joined(names) + host):
         return False
     if len(names) > 1 or "." in names[0].text:
         return _joined(names).lower().rpartition(".")[2] not in _EXTENSIONS | _DOMAINS

@@ -10,6 +10,7 @@ _LARGE = re.compile(r"(.+) ([mb]illion|trillion)")
 _POINT = re.compile(r" ?\b(?:point|dot) ")
 _VALUE_BEFORE = v.words("to is it's was of at be about around equals than below above under over")
 _VAGUE = v.words("times things reasons ways questions thanks words years miles pieces other different")
+_ONE_IN_PROSE = v.words("foot degree gig cent penny percentage knot")
 _HALF = r" and a half(?= (\w+))"
 
 
@@ -49,7 +50,7 @@ def _with_unit(number: Number, figure: str) -> Replacement:
 def _signed(number: Number, written: Replacement) -> Replacement:
     sign, earlier = number.before[:2]
     negative = sign in ("minus", "negative") and number.left.lower().endswith(f"{sign} ")
-    if negative and (earlier in _VALUE_BEFORE or (number.after[0] == "degrees" and earlier != "or")):
+    if negative and (not earlier or earlier in _VALUE_BEFORE or (number.after[0] == "degrees" and earlier != "or")):
         return Replacement(written.start - len(sign) - 1, written.end, "-" + written.text)
     return written
 
@@ -87,31 +88,39 @@ def fraction(number: Number) -> Replacement | None:
     return number.kept(part)
 
 
+def _has_unit(number: Number) -> bool:
+    unit = number.after[1] if number.after[0] in ("square", "cubic", "fluid") else number.after[0]
+    if number.value == 1:
+        singular = not unit.endswith("s") or unit in ("ms", "celsius")
+        return singular and unit in v.MEASURES and unit not in _ONE_IN_PROSE
+    if len(number.digits) == 1 and (unit == "second" or number.right.startswith("-")):
+        return unit in v.MEASURES
+    return unit in v.UNITS or bool(number.followed_by(r" per cent\b"))
+
+
+def _is_figure_of_speech(number: Number) -> bool:
+    """As in "a thousand reasons", "thanks a million" and "half a million dollars"."""
+    if not number.said.startswith("a ") or number.said.count(" ") > 1:
+        return False
+    if number.before[0] in ("half", "of") or number.after[0] in _VAGUE:
+        return True
+    return (number.before[0] == "in" or number.said.endswith("illion")) and not _has_unit(number)
+
+
+def _is_setting(number: Number) -> bool:
+    """As in "set the retries to five"."""
+    is_value = number.before[0] in ("to", "at") and number.after[0] in v.PHRASE_ENDS and number.value != 1
+    return is_value and not v.SETTING_CUES.isdisjoint(number.before)
+
+
 def amount(number: Number) -> Replacement | None:
-    before, after = number.before[0], number.after[0]
-    if not (figure := _figure(number.said)) or number.value is None:
+    if number.value is None or _is_figure_of_speech(number) or not (figure := _figure(number.said)):
         return None
-    unit = number.after[1] if after in ("square", "cubic", "fluid") else after
-    measured = unit in v.UNITS or number.followed_by(r" per cent\b")
-    if number.said.count(" ") == 1 and number.said.startswith("a "):
-        vague = after in _VAGUE or before in ("half", "of", "in") or number.value > 1000
-        if vague and (not measured or after == "miles" or before in ("half", "of")):
-            return None
-    elif number.value == 1:
-        measured = measured and unit not in v.DURATIONS | {"foot", "degree", "gig", "cent", "penny", "percentage"}
-        measured = measured and (not unit.endswith("s") or unit in ("ms", "celsius"))
-    elif number.value < 10 and (unit == "second" or number.right.startswith("-")):
-        measured = measured and unit in v.MEASURES
-    if measured and (inches := number.followed_by(rf" (foot|feet) ({SPOKEN})(?=[.,]|$| tall)")):
-        return number.written(f"{figure} {inches[1]} {' '.join(read(inches[2])) or inches[2]}", inches)
+    if height := number.followed_by(rf" (foot|feet) ({SPOKEN})(?=[.,]|$| tall| in )"):
+        return number.written(f"{figure} {height[1]} {' '.join(read(height[2])) or height[2]}", height)
     written = _signed(number, _with_unit(number, figure))
-    setting = (
-        before in ("to", "at")
-        and number.value != 1
-        and after in v.PHRASE_ENDS
-        and not v.SETTING_CUES.isdisjoint(number.before)
-    )
-    return written if number.value >= 10 or measured or setting or written.text[0] == "-" else None
+    in_digits = number.value >= 10 or _has_unit(number) or _is_setting(number) or written.text.startswith("-")
+    return written if in_digits else None
 
 
 def in_pairs(number: Number) -> Replacement | None:

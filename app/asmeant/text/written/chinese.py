@@ -125,6 +125,8 @@ def _is_small_amount(number: _Number) -> bool:
         return True
     if left.endswith("第"):
         return right.startswith(("页", "行", "号")) and said != "一"
+    if said == "一" and left.endswith(("钱", "块", "元")):
+        return False  # 多少钱一克 asks the price per gram.
     if said == "一":
         return bool(v.UNIT_OF_ONE.match(right) or (left.endswith("年") and right.startswith("月")))
     return bool(v.UNIT.match(right)) and not (said == "两" and right.startswith("度"))

@@ -45,7 +45,8 @@ def _code(parts: list[re.Match[str]], whole: Number) -> str | None:
         return None
     if parts[-1][1] and letters.lower() in v.MEASURES:
         return f"{pieces[0]} {letters}" if len(pieces) == len(letters) + 1 and not parts[0][1] else None
-    if not parts[0][1] and len(parts) == 2 and len(pieces[0]) == 1 and not labelled and letters not in "DGK":
+    format_name = pieces[0] != "1" and letters in "DGK"
+    if not parts[0][1] and len(parts) == 2 and len(pieces[0]) == 1 and not labelled and not format_name:
         return None  # "With one L" counts letters.
     if letters == "I":
         return f"I-{pieces[1]}" if before in ("on", "take", "the", "onto") and len(pieces[-1]) > 1 else None

@@ -93,7 +93,7 @@ def time_of_day(number: Number) -> Replacement | None:
         return None
     if number.value is not None:
         return number.written(time) if number.value and _is_hour(number) else None
-    timed = after in v.TIME_AFTER or after in v.TIMETABLED or number.followed_by(_DAY_PART)
+    timed = after in v.TIME_AFTER or after in v.TIMETABLED or bool(number.followed_by(_DAY_PART))
     quarter = time.endswith((":15", ":30", ":45"))
     if number.sentence & v.MONEY_CUES:
         timed = timed or (quarter and before in v.TIME_BEFORE)
@@ -101,7 +101,7 @@ def time_of_day(number: Number) -> Replacement | None:
         timed = timed or before == "at"
     else:
         usual = quarter and (after in v.PHRASE_ENDS or not after.endswith("s"))
-        timed = timed or usual or before in v.TIME_BEFORE or number.sentence & v.TIME_CUES
+        timed = timed or usual or before in v.TIME_BEFORE or bool(number.sentence & v.TIME_CUES)
     return number.written(time) if timed else None
 
 
