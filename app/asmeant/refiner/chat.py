@@ -1,17 +1,15 @@
 """Chat models: on a server, or a GGUF file on this machine."""
 
-import os
 import re
 import threading
 from pathlib import Path
 from typing import Protocol
 
-from asmeant import servers
+from asmeant import hardware, servers
 from asmeant.errors import ModelError, ServerError
 from asmeant.settings import Settings
 
 CONTEXT_TOKENS = 4096
-_MOST_THREADS = 8
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _MARKER, _BROKEN_MARKER = "<|", "<\u200b|"
 
@@ -79,7 +77,7 @@ def load_chat(settings: Settings) -> Chat | None:
     if settings.chat_server:
         return ServerChat(settings.chat_server, settings.chat_model)
     if settings.chat_model:
-        return LocalChat(Path(settings.chat_model).expanduser(), min(os.cpu_count() or 1, _MOST_THREADS))
+        return LocalChat(Path(settings.chat_model).expanduser(), hardware.threads())
     return None
 
 
