@@ -79,12 +79,12 @@ class Screen:
     def app(self, command, read, env=None):
         """Start a program, and wait until its window has the focus."""
         require(command[0])
-        known = self.xdotool("search", "--onlyvisible", "--name", "").split()
+        known = self._windows()
         with running(command, env=self.env | (env or {})) as process:
             assert wait_for(lambda: self.xdotool("getactivewindow") not in ("", *known), 90), "no window opened"
             window = self.xdotool("getactivewindow")
             yield App(window, process.pid, read)
-        wait_for(lambda: self.xdotool("getactivewindow") != window)
+        wait_for(lambda: window not in self._windows())
 
     def text_box(self, folder, app="textbox", env=None):
         """A Qt text box in another process, with this window class."""
@@ -97,6 +97,9 @@ class Screen:
         mirror = Path(folder) / "xterm.txt"
         command = ["xterm", "-u8", "-e", "sh", "-c", 'stty raw; exec cat > "$0"', str(mirror)]
         return self.app(command, lambda: _read(mirror))
+
+    def _windows(self):
+        return self.xdotool("search", "--onlyvisible", "--name", "").split()
 
 
 def _read(path):

@@ -25,7 +25,7 @@ class Connection:
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
             raise DesktopError(f"Cannot open the X display {name}") from cause
         self._lock = threading.RLock()
-        self._closed = False
+        self._closed = self._remapped = False
         self.client: int = self._display.display.info.resource_id_base
         if missing := sorted(set(EXTENSIONS) - set(self._display.list_extensions())):
             self.close()
@@ -40,11 +40,19 @@ class Connection:
                 raise DesktopError(LOST)
             try:
                 yield self._display
-                while self._display.pending_events():  # nobody reads them, and they would pile up
-                    self._display.next_event()
+                while self._display.pending_events():
+                    self._remapped |= self._display.next_event().type == X.MappingNotify
             except (error.ConnectionClosedError, OSError) as cause:
                 self._closed = True
                 raise DesktopError(LOST) from cause
+
+    def remapped(self) -> bool:
+        """Whether the keyboard's layout has changed since the last call."""
+        with self.use() as display:
+            display.sync()
+        with self._lock:
+            remapped, self._remapped = self._remapped, False
+        return remapped
 
     def close(self) -> None:
         with self._lock, suppress(error.ConnectionClosedError, OSError):

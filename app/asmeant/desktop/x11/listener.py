@@ -34,7 +34,6 @@ _NOTHING = {
 _RECORDED = [
     _NOTHING | {"device_events": (X.KeyPress, X.ButtonPress)},
     _NOTHING | {"delivered_events": (X.FocusIn, X.FocusIn)},
-    _NOTHING | {"delivered_events": (X.MappingNotify, X.MappingNotify)},
     _NOTHING | {"core_requests": (_NO_OPERATION, _NO_OPERATION)},
 ]
 
@@ -99,10 +98,9 @@ class Listener:
             display.record_enable_context(self._context, self._read)
 
     def _read(self, reply: Any) -> None:
-        ours = reply.id_base == self._control.client
         if reply.category == record.StartOfData:
             self._started.set()
-        elif reply.category == record.FromClient and ours:
+        elif reply.category == record.FromClient and reply.id_base == self._control.client:
             for _ in range(len(reply.data) // 4):
                 self._reach_mark()
         elif reply.category == record.FromServer:
@@ -113,16 +111,13 @@ class Listener:
                     self._released(code)
                 elif kind == X.ButtonPress or (kind == X.FocusIn and mode in (X.NotifyNormal, X.NotifyWhileGrabbed)):
                     self._on_event(UserInput())
-                elif kind == X.MappingNotify and ours:
-                    with self._control.use() as display:
-                        self._read_modifiers(display)
-                        self._hotkeys.follow_layout(display)
 
     def _reach_mark(self) -> None:
         reached, sent = self._marks.popleft()
         while self._seen < sent:  # the server drops a key that is already down, and then our count is off
             self._take_echo()
             self._on_event(UserInput())
+        self._follow_layout()
         reached.set()
 
     def _take_echo(self) -> None:
@@ -134,21 +129,27 @@ class Listener:
             self._take_echo()
             if state & ALTERING & ~X.ShiftMask or self.chord_down:  # the user got in between our check and our key
                 self._on_event(UserInput())
-        elif code in self._held or code in self._modifiers:
             return
+        self._follow_layout()
+        if code in self._held:
+            self._release_grab()
         elif action := self._hotkeys.action(code, state):
             self._held[code] = action
             if state & ALTERING:
                 self._grabbing = code  # the grab also swallows the key's repeats, should the modifiers lift first
-            else:
-                with self._control.use() as display:
-                    display.ungrab_keyboard(X.CurrentTime)
-                    display.sync()
-                if self._echoes:  # the grab may have swallowed that key
-                    self._on_event(UserInput())
+            self._release_grab()
             self._on_event(HotkeyPressed(action))
-        else:
+        elif code not in self._modifiers:
             self._on_event(UserInput())
+
+    def _release_grab(self) -> None:
+        """A grabbed key takes the whole keyboard while it is down, our own keys included."""
+        if not self.chord_down:
+            with self._control.use() as display:
+                display.ungrab_keyboard(X.CurrentTime)
+                display.sync()
+            if self._echoes:  # it may have swallowed that key
+                self._on_event(UserInput())
 
     def _released(self, code: int) -> None:
         if code == self._grabbing:
@@ -158,3 +159,10 @@ class Listener:
 
     def _read_modifiers(self, display: Display) -> None:
         self._modifiers = set(chain.from_iterable(display.get_modifier_mapping()))
+
+    def _follow_layout(self) -> None:
+        """RECORD omits MappingNotify, so we look at each key: a chord's modifier is in time to move its grab."""
+        if self._control.remapped():
+            with self._control.use() as display:
+                self._read_modifiers(display)
+                self._hotkeys.follow_layout(display)

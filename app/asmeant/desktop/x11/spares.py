@@ -27,8 +27,6 @@ class Spares:
 
     def __init__(self) -> None:
         self._loans: dict[int, _Loan] = {}
-        self._read_s = 0.0
-        self._reader: Window | None = None
 
     def __contains__(self, code: int) -> bool:
         return code in self._loans
@@ -45,6 +43,8 @@ class Spares:
         if code is None:
             code = self._vacate(display, keymap)
             display.change_keyboard_mapping(code, [(keysym, keysym)])
+            self._loans[code] = _Loan(keysym, window, time.monotonic())
+            wait_until_read(display, window)  # Chromium learns of the binding on another connection than of the key
         self._loans[code] = _Loan(keysym, window, time.monotonic())
         return code
 
@@ -66,7 +66,5 @@ class Spares:
         return code
 
     def _outwait(self, display: Display, loan: _Loan) -> None:
-        if loan.used_s >= self._read_s or loan.window != self._reader:
-            wait_until_read(display, loan.window)
-            self._read_s, self._reader = time.monotonic(), loan.window
+        wait_until_read(display, loan.window)
         time.sleep(max(0, loan.used_s + READ_WITHIN_S - time.monotonic()))

@@ -46,7 +46,7 @@ def wait_until_read(display: Display, window: Window) -> None:
         return
     root, deadline = display.screen().root, time.monotonic() + PING_TIMEOUT_S
     message = [ping, time.monotonic_ns() % 2**31, window.id, 0, 0]
-    root.change_attributes(event_mask=X.SubstructureNotifyMask)
+    root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)  # GTK's answer, and Qt's
     window.send_event(event.ClientMessage(window=window, client_type=protocols, data=(32, message)))
     display.sync()
     while (left_s := deadline - time.monotonic()) > 0:

@@ -1,0 +1,91 @@
+"""The typist's thread: what it checks before a key, and what it does when the desktop fails."""
+
+import queue
+import threading
+
+import pytest
+
+from asmeant.desktop import typist as module
+from asmeant.desktop.typist import Delivered, Refused, Typist, Waiting
+from asmeant.errors import DesktopError
+from asmeant.settings import Profile
+from support.fake_desktop import FakeDesktop
+
+
+@pytest.fixture
+def desktop():
+    return FakeDesktop()
+
+
+@pytest.fixture
+def events():
+    return queue.Queue()
+
+
+@pytest.fixture
+def typist(desktop, events):
+    typist = Typist(desktop, lambda: [Profile(name="Slow", apps=("slow",), key_delay_ms=40)], events.put)
+    desktop.listen({}, lambda event: typist.interrupted())
+    yield typist
+    typist.close()
+
+
+def test_keys_wait_until_the_modifier_lifts(typist, desktop, events):
+    desktop.modifier = True
+    typist.insert("Hello")
+    assert events.get(timeout=10) == Waiting("Hello")
+    desktop.modifier = False
+    assert events.get(timeout=10) == Delivered("", secret=False)
+    assert desktop.text == "Hello"
+
+
+def test_a_key_that_the_desktop_has_yet_to_report_stops_the_backspace(typist, desktop, events):
+    typist.insert("Hello")
+    events.get(timeout=10)
+    late = ["#"]
+    desktop.settle = lambda: late and desktop.user_types(late.pop())
+    typist.replace_last("")
+    assert isinstance(events.get(timeout=10), Refused)
+    assert desktop.text == "Hello#"
+
+
+def test_when_the_desktop_fails_the_text_is_held_and_the_next_dictation_tries_again(typist, desktop, events):
+    desktop.error = DesktopError("The display is gone")
+    typist.begin()
+    typist.show("One", " two")
+    assert events.get(timeout=10) == Refused("The display is gone")
+    assert events.get(timeout=10) == Waiting("One two")
+    desktop.error = None
+    typist.finish()
+    assert events.get(timeout=10) == Delivered("One two", secret=False)
+    assert events.get(timeout=10) == Waiting("")
+    typist.insert("One two")
+    assert events.get(timeout=10) == Delivered("", secret=False)
+    assert desktop.text == "One two"
+
+
+def test_keys_are_paced_as_the_profile_says(typist, desktop, events, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(module.time, "sleep", pauses.append)
+    desktop.user_focuses("2", "slow")
+    typist.insert("all")
+    events.get(timeout=10)
+    assert pauses == [0.04] * 3
+
+
+def test_a_silent_dictation_does_not_poll(typist, desktop, events):
+    desktop.modifier = True
+    desktop.user_focuses("2", "xterm")
+    typist.begin()
+    typist.show("", "unsettled")
+    assert events.get(timeout=10) == Waiting("unsettled")
+    polled = threading.Event()
+    desktop.settle = polled.set
+    assert not polled.wait(10 * module.MODIFIER_POLL_S)
+
+
+def test_closing_hands_back_what_waits(typist, desktop, events):
+    desktop.modifier = True
+    typist.insert("Hello")
+    typist.close()
+    assert Delivered("Hello", secret=False) in events.queue

@@ -1,0 +1,255 @@
+"""Real apps on a private X display. xdotool plays the user."""
+
+import os
+import queue
+import signal
+import threading
+from contextlib import closing
+
+import pytest
+
+pytest.importorskip("Xlib")
+
+from Xlib import X
+from Xlib.display import Display
+
+from asmeant.desktop.base import HotkeyPressed, HotkeyReleased, UserInput
+from asmeant.desktop.typist import Delivered, Typist
+from asmeant.desktop.x11 import X11Desktop
+from asmeant.desktop.x11.connection import read_keymap
+from asmeant.errors import DesktopError
+from support.x11 import require, x11_screen
+
+SAMPLE = "Lazy quay, 42 (@home)? Été ^ß Жук 你好。👍"
+CHINESE = "".join(map(chr, range(0x4E00, 0x4E00 + 60)))
+HOTKEYS = {"dictate": "ctrl+alt+space", "undo": "ctrl+alt+shift+z", "hold": "f9", "unused": ""}
+
+
+@pytest.fixture(scope="module")
+def screen():
+    require("setxkbmap")
+    with x11_screen() as screen:
+        yield screen
+
+
+@pytest.fixture(scope="module")
+def shared_box(screen, tmp_path_factory):
+    with screen.text_box(tmp_path_factory.mktemp("box")) as box:
+        yield box
+
+
+@pytest.fixture
+def box(screen, shared_box):
+    screen.activate(shared_box)
+    screen.xdotool("key", "ctrl+a", "BackSpace")
+    assert shared_box.settles_on("") == ""
+    return shared_box
+
+
+@pytest.fixture
+def server(screen):
+    with closing(Display(screen.name)) as display:
+        yield display
+
+
+@pytest.fixture
+def events():
+    return []
+
+
+@pytest.fixture
+def desktop(screen, box, events):
+    with closing(X11Desktop(screen.name)) as desktop:
+        assert desktop.listen(HOTKEYS, events.append) == []
+        yield desktop
+    screen.run("setxkbmap", "-option", "", "us")
+
+
+@pytest.fixture
+def delivered():
+    return queue.Queue()
+
+
+@pytest.fixture
+def typist(desktop, delivered):
+    with closing(Typist(desktop, tuple, lambda event: isinstance(event, Delivered) and delivered.put(event))) as typist:
+        desktop.listen(HOTKEYS, lambda event: isinstance(event, UserInput) and typist.interrupted())
+        yield typist
+
+
+def type_with_a_correction(desktop, text):
+    desktop.type_text(text + "é错")
+    desktop.press("backspace")
+    desktop.press("backspace")
+    desktop.type_text("!")
+    return text + "!"
+
+
+@pytest.mark.parametrize("layout", ["us", "fr", "de", "us(dvorak)", "ru"])
+def test_any_layout_types_any_text_and_our_keys_are_not_the_users(screen, desktop, box, events, layout):
+    screen.run("setxkbmap", layout)
+    expected = type_with_a_correction(desktop, SAMPLE)
+    assert box.settles_on(expected) == expected
+    assert events == []
+
+
+def test_each_group_of_a_layout_and_a_switch_of_layout(screen, desktop, box, server):
+    screen.run("setxkbmap", "-option", "grp:caps_toggle", "us,de,ru")
+    expected = ""
+    for group in range(3):
+        assert server.screen().root.query_pointer().mask >> 13 == group
+        expected += type_with_a_correction(desktop, "Lazy? Жß")
+        for motion in (X.KeyPress, X.KeyRelease):
+            server.xtest_fake_input(motion, 66)
+        server.sync()
+    assert box.settles_on(expected) == expected
+    screen.run("setxkbmap", "-option", "", "fr")
+    expected += type_with_a_correction(desktop, "Lazy? Жß")
+    assert box.settles_on(expected) == expected
+
+
+def test_caps_lock_changes_nothing_and_stays_on(screen, desktop, box, server, events):
+    screen.xdotool("key", "Caps_Lock")
+    expected = type_with_a_correction(desktop, SAMPLE)
+    screen.xdotool("key", "ctrl+alt+space")
+    locked = server.screen().root.query_pointer().mask
+    screen.xdotool("key", "Caps_Lock")
+    desktop.settle()
+    assert box.settles_on(expected) == expected
+    assert locked == X.LockMask
+    assert events == [HotkeyPressed("dictate"), HotkeyReleased("dictate")]
+
+
+def test_long_chinese_reaches_an_app_that_stalls_and_leaves_no_trace(desktop, box, server):
+    keymap = {code: row[:2] for code, row in read_keymap(server).items()}
+    os.kill(box.pid, signal.SIGSTOP)
+    threading.Timer(1, os.kill, (box.pid, signal.SIGCONT)).start()
+    desktop.type_text(CHINESE)
+    desktop.close()
+    assert box.settles_on(CHINESE) == CHINESE
+    assert {code: row[:2] for code, row in read_keymap(server).items()} == keymap
+    assert not any(server.query_keymap())
+
+
+@pytest.mark.parametrize("action", [("key", "a"), ("key", "ctrl+alt+Left"), ("mousemove", "640", "400", "click", "1")])
+def test_the_users_input_is_reported_by_the_time_we_settle(screen, desktop, events, action):
+    desktop.type_text("a")
+    screen.xdotool(*action)
+    desktop.settle()
+    assert set(events) == {UserInput()}
+
+
+def test_a_modifier_is_not_input_and_a_chord_that_shares_it_is_no_hotkey(screen, desktop, events):
+    screen.xdotool("keydown", "ctrl")
+    desktop.settle()
+    assert (desktop.modifier_down(), events) == (True, [])
+    screen.xdotool("key", "space", "keyup", "ctrl")
+    desktop.settle()
+    assert (desktop.modifier_down(), events) == (False, [UserInput()])
+
+
+def test_text_flows_while_a_single_key_is_held_and_its_repeats_are_silent(screen, desktop, box, events):
+    screen.xdotool("keydown", "F9", "sleep", "0.9")
+    desktop.settle()
+    assert not desktop.modifier_down()
+    expected = type_with_a_correction(desktop, "while it is held")
+    screen.xdotool("keyup", "F9")
+    desktop.settle()
+    assert box.settles_on(expected) == expected
+    assert events == [HotkeyPressed("hold"), HotkeyReleased("hold")]
+
+
+def test_a_chord_never_reaches_the_app_even_if_its_modifiers_lift_first(screen, desktop, box, events):
+    screen.xdotool("keydown", "ctrl+alt+space", "keyup", "ctrl+alt", "sleep", "0.9")
+    assert desktop.modifier_down()
+    screen.xdotool("keyup", "space")
+    desktop.settle()
+    desktop.type_text("x")
+    assert box.settles_on("x") == "x"
+    assert events == [HotkeyPressed("dictate"), HotkeyReleased("dictate")]
+
+
+@pytest.mark.parametrize(("layout", "code"), [("de", "29"), ("fr", "25"), ("ru", "52")])
+def test_a_hotkey_follows_its_letter(screen, desktop, events, layout, code):
+    screen.run("setxkbmap", layout)
+    desktop.settle()
+    screen.xdotool("key", f"ctrl+alt+shift+{code}")
+    desktop.settle()
+    assert events == [HotkeyPressed("undo"), HotkeyReleased("undo")]
+
+
+def test_a_hotkey_that_another_program_has_is_reported(screen, desktop):
+    with closing(X11Desktop(screen.name)) as second:
+        assert second.listen({"a": "f9", "b": "ctrl+page_up", "c": "scroll_lock"}, print) == ["f9"]
+
+
+def test_a_dictation_is_corrected_in_place_but_not_past_the_users_key(screen, typist, box):
+    typist.begin()
+    typist.show("", "Dinner on Thursday")
+    assert box.settles_on("Dinner on Thursday") == "Dinner on Thursday"
+    typist.show("", "Dinner on Saturday")
+    assert box.settles_on("Dinner on Saturday") == "Dinner on Saturday"
+    screen.xdotool("key", "slash")
+    typist.show("", "Dinner on Sunday")
+    assert box.settles_on("Dinner on Saturday/ Sunday") == "Dinner on Saturday/ Sunday"
+
+
+def test_a_terminal_that_takes_the_focus_gets_nothing_and_then_no_enter(screen, typist, box, delivered, tmp_path):
+    typist.begin()
+    typist.show("Dear Ann,", "")
+    box.settles_on("Dear Ann,")
+    with screen.xterm(tmp_path) as terminal:
+        typist.show(" reboot\n" + SAMPLE, "")
+        typist.finish()
+        typist.insert(delivered.get(timeout=30).held)
+        assert terminal.settles_on("reboot " + SAMPLE) == "reboot " + SAMPLE
+
+
+def test_a_change_of_focus_is_input(screen, desktop, events, tmp_path):
+    with screen.xterm(tmp_path):
+        desktop.settle()
+        assert (desktop.focus().app, set(events)) == ("xterm", {UserInput()})
+
+
+def test_a_gtk_field(screen, desktop, tmp_path):
+    require("zenity")
+    answer = tmp_path / "answer"
+    with screen.app(["sh", "-c", 'exec zenity --entry > "$0"', str(answer)], answer.read_text) as entry:
+        expected = type_with_a_correction(desktop, SAMPLE + CHINESE) + "\n"
+        desktop.press("enter")
+        assert entry.settles_on(expected) == expected
+
+
+def test_a_chromium_field(screen, desktop, tmp_path):
+    page = tmp_path / "page.html"
+    page.write_text(
+        '<textarea autofocus onfocus="document.title = `ready`" oninput="document.title = '
+        '`[${this.value.replace(/\\n/g, `|`)}]`"></textarea>'
+    )
+    command = ["chromium", f"--app={page.as_uri()}", f"--user-data-dir={tmp_path}", "--no-first-run", "--disable-gpu"]
+    command += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
+    command += ["--no-sandbox"] * (os.getuid() == 0)  # it does not start as root otherwise
+    with screen.app(command, lambda: screen.xdotool("getactivewindow", "getwindowname")) as field:
+        assert field.settles_on("ready", timeout_s=60) == "ready"
+        assert desktop.focus().app == "chromium"
+        expected = type_with_a_correction(desktop, SAMPLE + CHINESE)
+        desktop.press("shift+enter")
+        assert field.settles_on(f"[{expected}|]") == f"[{expected}|]"
+
+
+def test_no_display_is_one_line(monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    with pytest.raises(DesktopError, match="DISPLAY is not set"):
+        X11Desktop()
+
+
+def test_a_display_that_cannot_be_recorded_is_one_line():
+    with x11_screen("-extension", "RECORD") as screen, pytest.raises(DesktopError, match="lacks the RECORD extension"):
+        X11Desktop(screen.name)
+
+
+def test_a_display_that_goes_away_is_one_line():
+    with x11_screen() as screen:
+        desktop = X11Desktop(screen.name)
+    with closing(desktop), pytest.raises(DesktopError, match="lost"):
+        desktop.type_text("a")
