@@ -10,14 +10,19 @@ QUIET_S = 0.3
 
 
 class ClipboardDesktop:
-    name = "clipboard"
     sees_input = False
 
-    def __init__(self, copy: Callable[[str], None]) -> None:
+    def __init__(self, copy: Callable[[str], None], reason: str) -> None:
+        self.name = f"Clipboard only. {reason}"
         self._copy = copy
         self._text = ""
         self._lock = threading.Lock()
         self._timer = threading.Timer(QUIET_S, self._deliver)
+
+    @property
+    def collecting(self) -> bool:
+        """Whether a dictation has begun to arrive."""
+        return bool(self._text)
 
     def listen(self, hotkeys: Mapping[str, str], on_event: Callable[[DesktopEvent], None]) -> list[str]:
         return list(hotkeys)

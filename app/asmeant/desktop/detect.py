@@ -13,19 +13,22 @@ log = logging.getLogger(__name__)
 
 
 def connect(copy: Callable[[str], None]) -> Desktop:
-    """Where no key can be sent, dictations go to `copy`, on any thread: it sets the clipboard and says so."""
+    """Call this on the main thread.
+
+    Where no key can be sent, dictations go to `copy`, on any thread: it sets the clipboard and says so.
+    """
     if sys.platform == "win32":
         from asmeant.desktop.windows import WindowsDesktop
 
-        return WindowsDesktop()
+        return _or_clipboard(WindowsDesktop, copy)
     elif sys.platform == "darwin":
         from asmeant.desktop.macos import MacDesktop
 
         return _or_clipboard(MacDesktop, copy)
     elif _session_is_wayland():
-        from asmeant.desktop.wayland import connect as connect_wayland
+        from asmeant.desktop.wayland import WaylandDesktop
 
-        return connect_wayland(copy)
+        return WaylandDesktop(copy)
     elif os.environ.get("DISPLAY"):
         from asmeant.desktop.x11 import X11Desktop
 
@@ -45,4 +48,4 @@ def _or_clipboard(route: Callable[[], Desktop], copy: Callable[[str], None]) -> 
         return route()
     except DesktopError as error:
         log.warning("Dictations go to the clipboard. %s", error)
-        return ClipboardDesktop(copy)
+        return ClipboardDesktop(copy, str(error))
