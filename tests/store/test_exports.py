@@ -78,7 +78,7 @@ def test_a_player_finds_no_tags_in_srt():
 
 def test_vtt():
     cues = webvtt.from_string(document("vtt").decode()).captions
-    assert [(html.unescape(cue.voice), html.unescape(cue.text)) for cue in cues] == [("A <b> *c*", t) for t in SPOKEN]
+    assert [(html.unescape(cue.voice), cue.text) for cue in cues] == [("A <b> *c*", t) for t in SPOKEN]
     assert (cues[0].start, cues[0].end) == ("00:59:59.000", "01:00:00.250")
 
 

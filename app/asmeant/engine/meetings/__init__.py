@@ -1,0 +1,1 @@
+"""Meeting notes: recording, transcription as the sound reaches the disk, summaries and exports."""

@@ -1,0 +1,5 @@
+"""The notes window."""
+
+from asmeant.gui.meetings.window import MeetingsWindow
+
+__all__ = ["MeetingsWindow"]
