@@ -3,8 +3,11 @@
 import os
 import queue
 import signal
+import subprocess
 import threading
+import unicodedata
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +21,7 @@ from asmeant.desktop.typist import Delivered, Typist
 from asmeant.desktop.x11 import X11Desktop
 from asmeant.desktop.x11.connection import read_keymap
 from asmeant.errors import DesktopError
-from support.x11 import require, x11_screen
+from support.x11 import require, running, wait_for, x11_screen
 
 SAMPLE = "Lazy quay, 42 (@home)? Été ^ß Жук 你好。👍"
 CHINESE = "".join(map(chr, range(0x4E00, 0x4E00 + 60)))
@@ -197,7 +200,7 @@ def test_a_dictation_is_corrected_in_place_but_not_past_the_users_key(screen, ty
 def test_a_terminal_that_takes_the_focus_gets_nothing_and_then_no_enter(screen, typist, box, delivered, tmp_path):
     typist.begin()
     typist.show("Dear Ann,", "")
-    box.settles_on("Dear Ann,")
+    assert box.settles_on("Dear Ann,") == "Dear Ann,"
     with screen.xterm(tmp_path) as terminal:
         typist.show(" reboot\n" + SAMPLE, "")
         typist.finish()
@@ -211,13 +214,56 @@ def test_a_change_of_focus_is_input(screen, desktop, events, tmp_path):
         assert (desktop.focus().app, set(events)) == ("xterm", {UserInput()})
 
 
-def test_a_gtk_field(screen, desktop, tmp_path):
+def gtk_entry(screen, folder, env=None):
+    """Its text can be read once Enter has closed it."""
     require("zenity")
-    answer = tmp_path / "answer"
-    with screen.app(["sh", "-c", 'exec zenity --entry > "$0"', str(answer)], answer.read_text) as entry:
+    answer = folder / "answer"
+    return screen.app(["sh", "-c", 'exec zenity --entry > "$0"', str(answer)], answer.read_text, env)
+
+
+def test_a_gtk_field(screen, desktop, tmp_path):
+    with gtk_entry(screen, tmp_path) as entry:
         expected = type_with_a_correction(desktop, SAMPLE + CHINESE) + "\n"
         desktop.press("enter")
         assert entry.settles_on(expected) == expected
+
+
+@pytest.fixture
+def pinyin(screen, server, tmp_path):
+    """The environment of an app under Fcitx 5, on a bus of its own."""
+    require("fcitx5", "dbus-daemon")
+    if not all(any(Path("/usr/lib").glob(f"*/{name}")) for name in ("fcitx5/libpinyin.so", "gtk-3.0/*/*/im-fcitx5.so")):
+        pytest.skip("fcitx5-pinyin or fcitx5-frontend-gtk3 is not installed")
+    (tmp_path / "fcitx5").mkdir()
+    (tmp_path / "fcitx5/config").write_text("[Behavior]\nActiveByDefault=True\n")
+    (tmp_path / "fcitx5/profile").write_text(
+        "[Groups/0]\nName=Default\nDefault Layout=us\nDefaultIM=pinyin\n"
+        "[Groups/0/Items/0]\nName=keyboard-us\n[Groups/0/Items/1]\nName=pinyin\n[GroupOrder]\n0=Default\n"
+    )
+    env = screen.env | dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+    addons = "--enable=xcb,dbus,dbusfrontend,keyboard,pinyin,punctuation,pinyinhelper,quickphrase,spell"
+    with running(["dbus-daemon", "--session", "--nofork", "--print-address"], env=env, stdout=subprocess.PIPE) as bus:
+        env |= {"DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().decode().strip(), "GTK_IM_MODULE": "fcitx"}
+        with running(["fcitx5", "--disable=all", addons], env=env):
+            assert wait_for(lambda: server.get_selection_owner(server.get_atom("_FCITX_SERVER")))
+            yield env
+
+
+def test_an_active_input_method_takes_no_letters_for_pinyin(screen, desktop, pinyin, tmp_path):
+    def engine():
+        return subprocess.run(["fcitx5-remote", "-n"], env=pinyin, capture_output=True).stdout.strip()
+
+    with gtk_entry(screen, tmp_path, pinyin) as entry:
+        assert wait_for(lambda: engine() == b"pinyin")
+        expected = type_with_a_correction(desktop, "ni hao; the quick brown fox jumps 12 " + CHINESE) + "\n"
+        desktop.press("enter")
+        assert unicodedata.normalize("NFKC", wait_for(entry.read)) == expected  # it widens the punctuation
+
+
+def test_a_password_prompt_is_known_by_its_class(screen, desktop, tmp_path):
+    assert not desktop.focus().password
+    with screen.text_box(tmp_path, app="pinentry-qt"):
+        assert desktop.focus().password
 
 
 def test_a_chromium_field(screen, desktop, tmp_path):

@@ -37,7 +37,7 @@ def running(command, **options):
             for stop in (signal.SIGTERM, signal.SIGKILL):
                 with suppress(ProcessLookupError, subprocess.TimeoutExpired):
                     os.killpg(process.pid, stop)
-                    process.wait(5)
+                    process.wait(2)
 
 
 @dataclass

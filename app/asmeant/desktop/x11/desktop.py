@@ -7,7 +7,7 @@ from Xlib import XK
 
 from asmeant.desktop.base import DesktopEvent, Focus, Key
 from asmeant.desktop.x11.connection import ALTERING, Connection
-from asmeant.desktop.x11.keyboard import Keyboard, keysym_of
+from asmeant.desktop.x11.keyboard import Keyboard
 from asmeant.desktop.x11.listener import Listener
 from asmeant.desktop.x11.windows import focused
 
@@ -40,7 +40,7 @@ class X11Desktop:
 
     def type_text(self, text: str) -> None:
         for char in text:
-            self._keyboard.tap(keysym_of(char))
+            self._keyboard.type(char)
 
     def press(self, key: Key) -> None:
         self._keyboard.tap(XK.XK_BackSpace if key == "backspace" else XK.XK_Return, shift=key == "shift+enter")

@@ -1,6 +1,7 @@
 """Keys through XTest, in whatever layout is active. pynput sends text by XSendEvent, which many apps discard."""
 
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ from asmeant.desktop.x11.windows import focused
 from asmeant.errors import DesktopError
 
 GIVE_BACK_AFTER_S = 3
+FCITX_LAG_S = 0.1
 _UNICODE_KEYSYMS = 0x01000000
 _CORE_KEYBOARD = 0x100
 _GROUP_SHIFT = 13
@@ -32,10 +34,6 @@ class _XkbLatchLockState(rq.Request):  # type: ignore[misc]
     )
 
 
-def keysym_of(char: str) -> int:
-    return ord(char) if ord(char) < 0x100 else _UNICODE_KEYSYMS + ord(char)
-
-
 class Keyboard:
     def __init__(self, connection: Connection, listener: Listener) -> None:
         self._connection, self._listener = connection, listener
@@ -44,6 +42,14 @@ class Keyboard:
         with connection.use() as display:
             self._xkb = display.query_extension("XKEYBOARD").major_opcode
             _XkbUseExtension(display=display.display, opcode=self._xkb, major=1, minor=0)
+
+    def type(self, char: str) -> None:
+        with self._connection.use() as display:
+            # Fcitx would take plain letters for pinyin, and our count would be off. Unicode keysyms pass through it.
+            composed = "!" <= char <= "~" and display.get_selection_owner(display.get_atom("_FCITX_SERVER")) != X.NONE
+        if composed and not char.isalnum():
+            time.sleep(FCITX_LAG_S)  # it commits punctuation itself, which overtakes letters still passing through
+        self.tap(_UNICODE_KEYSYMS + ord(char) if composed or char > "\xff" else ord(char))
 
     def tap(self, keysym: int, shift: bool = False) -> None:
         with self._connection.use() as display:
