@@ -4,10 +4,12 @@ import platformdirs
 import pytest
 from hypothesis import settings
 
+from asmeant.cli import share_cores
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+share_cores()
 
 
 @pytest.fixture(autouse=True)

@@ -26,9 +26,18 @@ def remote(command: str) -> None:
         print(answer)
 
 
-def main() -> None:
-    # numpy's idle threads spin on the cores that Whisper needs.
+def share_cores() -> None:
+    """Keep native libraries from spinning as they wait. It must run before they load.
+
+    numpy's idle threads would take the cores that Whisper needs. And OpenMP's wait for each other:
+    while another program has one of the cores, that makes the Refiner a hundred times slower.
+    """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+
+
+def main() -> None:
+    share_cores()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -7,8 +7,8 @@ from asmeant.settings import Settings
 from asmeant.text.commands import spoken_commands
 from asmeant.text.dictionary import Dictionary
 from asmeant.text.script import traditional
-from asmeant.text.window import Passage, Update, Window, following, paused
-from asmeant.text.words import Refine, Word, chain, split
+from asmeant.text.window import Passage, Update, Window
+from asmeant.text.words import Refine, Word, chain, following, paused, split
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from itertools import groupby
 from asmeant.refiner.labels import Mark, Role
 from asmeant.refiner.tagger import Tag
 from asmeant.text.spelling import respell
-from asmeant.text.words import Refined, Word, capitalised, gap_between, has_han, join, lowered, split
+from asmeant.text.words import Refined, Word, by_line, capitalised, gap_between, has_han, join, lowered, split
 
 # A missed correction is visible, a lost word is not: so it takes more than an even chance.
 SURE_OF_REPAIR = 0.8
@@ -37,15 +37,7 @@ class EditRefiner:
         self._tag = tag
 
     def __call__(self, words: Sequence[Word]) -> Refined:
-        result = Refined([])
-        for untouchable, group in groupby(words, key=lambda word: word.fixed or word.text.isspace()):
-            line = list(group)
-            refined = Refined(line) if untouchable else apply_tags(line, self._tag(line))
-            if result.words and refined.words:
-                gap = gap_between(result.words[-1], refined.words[0], line[0].gap)
-                refined.words[0] = replace(refined.words[0], gap=gap)
-            result = Refined(result.words + refined.words, result.repairs + refined.repairs)
-        return result
+        return by_line(words, lambda line: apply_tags(line, self._tag(line)))
 
 
 def apply_tags(words: Sequence[Word], tags: Sequence[Tag]) -> Refined:

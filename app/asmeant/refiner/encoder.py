@@ -1,13 +1,13 @@
 """Runs an encoder on llama.cpp, and returns one vector for each token."""
 
 import ctypes
+import logging
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
 
 import llama_cpp
 import numpy as np
-from llama_cpp._logger import set_verbose
 from numpy.typing import NDArray
 
 from asmeant.errors import ModelError
@@ -18,7 +18,7 @@ class Encoder:
     """`llama_cpp.Llama` embeds only text, and we must tokenise it ourselves to know the offsets."""
 
     def __init__(self, path: Path, threads: int, gpu: bool) -> None:
-        set_verbose(False)
+        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)  # it prints notices as errors
         llama_cpp.llama_backend_init()
         model_options = llama_cpp.llama_model_default_params()
         model_options.n_gpu_layers = -1 if gpu else 0
@@ -41,9 +41,10 @@ class Encoder:
     def __call__(self, ids: Sequence[int]) -> NDArray[np.float32]:
         if len(ids) > MAX_TOKENS:  # llama.cpp would abort the process
             raise ModelError(f"The Refiner reads at most {MAX_TOKENS} tokens at once")
-        tokens = (llama_cpp.llama_token * len(ids))(*ids)
-        pointer = ctypes.cast(tokens, llama_cpp.llama_token_p)
-        if llama_cpp.llama_encode(self._context, llama_cpp.llama_batch_get_one(pointer, len(ids))):
+        tokens, wanted = (llama_cpp.llama_token * len(ids))(*ids), (ctypes.c_int8 * len(ids))(*[1] * len(ids))
+        batch = llama_cpp.llama_batch_get_one(tokens, len(ids))
+        batch.logits = wanted
+        if llama_cpp.llama_encode(self._context, batch):
             raise ModelError("llama.cpp failed to run the Refiner")
         states = llama_cpp.llama_get_embeddings(self._context)
         return np.ctypeslib.as_array(states, (len(ids), self._width)).copy()

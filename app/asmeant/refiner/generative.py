@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby
 
 from asmeant.refiner.alignment import changes, origins
 from asmeant.refiner.chat import Chat
 from asmeant.refiner.guard import forms, repairs_in
-from asmeant.text.words import Refine, Refined, Word, gap_between, join, split
+from asmeant.text.words import Refine, Refined, Word, by_line, join, split
 
 PROMPT = (
     "The user's message is dictated speech. Reply with the text that the speaker meant to write, and nothing else. "
@@ -29,15 +28,7 @@ class GenerativeRefiner:
         self._answer = lru_cache(_REMEMBERED_LINES)(self._ask)  # a finished line stays in the window for a while
 
     def __call__(self, words: Sequence[Word]) -> Refined:
-        result = Refined([])
-        for untouchable, group in groupby(words, key=lambda word: word.fixed or word.text.isspace()):
-            line = list(group)
-            refined = Refined(line) if untouchable else self._refine(line)
-            if result.words and refined.words:
-                gap = gap_between(result.words[-1], refined.words[0], line[0].gap)
-                refined.words[0] = replace(refined.words[0], gap=gap)
-            result = Refined(result.words + refined.words, result.repairs + refined.repairs)
-        return result
+        return by_line(words, self._refine)
 
     def _refine(self, line: list[Word]) -> Refined:
         text = join(line).strip()

@@ -33,6 +33,7 @@ def load_refiner(settings: Settings, notify: Notify) -> Refine:
         raise ModelError(f"There is no Refiner named {name}: give small, off, server, a GGUF file or a folder")
     gpu = _gpu_works(settings, notify)
     tagger = Tagger(path if name not in ("small", "server") and path.is_dir() else SMALL, hardware.threads(), gpu)
+    written_forms(split("The first run is the slowest: 三十元"))
     tagger(split("The first run is the slowest."))
     edit = _or_else(chain(EditRefiner(tagger), written_forms), unchanged, "The words are typed as heard", notify)
     if name == "small" or (name != "server" and path.is_dir()):
@@ -40,7 +41,7 @@ def load_refiner(settings: Settings, notify: Notify) -> Refine:
     chat = load_chat(settings) if name == "server" else LocalChat(path, hardware.threads(), gpu)
     if chat is None:
         raise ModelError("The Refiner is set to server, but no chat server is set")
-    return _or_else(GenerativeRefiner(chat, edit), edit, "The small Refiner stands in", notify)
+    return _or_else(chain(GenerativeRefiner(chat, edit), written_forms), edit, "The small Refiner stands in", notify)
 
 
 def _or_else(refine: Refine, fallback: Refine, consequence: str, notify: Notify) -> Refine:

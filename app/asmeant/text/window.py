@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from asmeant.text.chunks import chunks
-from asmeant.text.words import Refine, Refined, Word, capitalised, gap_between, join
+from asmeant.text.words import Refine, Refined, Word, capitalised, following, gap_between, join, paused
 
 
 @dataclass(frozen=True)
@@ -124,13 +124,3 @@ def _by_chunk(refined: Refined) -> dict[int, list[Word]]:
     for word in refined.words:
         shares[word.chunk].append(word)
     return shares
-
-
-def paused(words: Sequence[Word]) -> list[Word]:
-    return [*words[:-1], replace(words[-1], pause=True)] if words else []
-
-
-def following(before: Word | None, words: Sequence[Word]) -> list[Word]:
-    if before is None or not words:
-        return list(words)
-    return [replace(words[0], gap=gap_between(before, words[0], words[0].gap)), *words[1:]]

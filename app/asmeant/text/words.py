@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import NamedTuple
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
@@ -95,6 +96,18 @@ def gap_between(left: Word, right: Word, mixed: str = "") -> str:
     return mixed if left.han or right.han else " "
 
 
+def paused(words: Sequence[Word]) -> list[Word]:
+    """With a pause after the last."""
+    return [*words[:-1], replace(words[-1], pause=True)] if words else []
+
+
+def following(before: Word | None, words: Sequence[Word]) -> list[Word]:
+    """With the space that they need after another word."""
+    if before is None or not words:
+        return list(words)
+    return [replace(words[0], gap=gap_between(before, words[0], words[0].gap)), *words[1:]]
+
+
 def capitalised(word: Word) -> Word:
     """With a capital, unless it is a name such as "iPhone" or "main.py" that has its own form."""
     if not re.fullmatch(r"[\"“(]?[^\W\d_]+(?:['’-][^\W\d_]+)*", word.text) or not word.text.islower():
@@ -145,3 +158,15 @@ def chain(*stages: Refine) -> Refine:
         return result
 
     return refine
+
+
+def by_line(words: Sequence[Word], refine: Callable[[list[Word]], Refined]) -> Refined:
+    """Refine what lies between line breaks and fixed words, and pass those through."""
+    output: list[Word] = []
+    repairs: list[range] = []
+    for untouchable, group in groupby(words, key=lambda word: word.fixed or word.text.isspace()):
+        line = list(group)
+        refined = Refined(line) if untouchable else refine(line)
+        output += following(output[-1] if output else None, refined.words)
+        repairs += refined.repairs
+    return Refined(output, repairs)
