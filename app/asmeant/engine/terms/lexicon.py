@@ -1,0 +1,38 @@
+"""Real English words that a made-up one may stand for."""
+
+from functools import cached_property
+
+import wordfreq
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from asmeant.text.sounds import likeness
+
+_LEAST_ZIPF = 1.3
+_NEAR = 0.75
+_MOST = 3
+
+
+class Lexicon:
+    """It reaches further into the rare words than `commonness` does, and lasts only as long as a repair."""
+
+    def zipf(self, word: str) -> float:
+        return self._zipf.get(word.casefold(), 0)
+
+    def alike(self, word: str) -> list[str]:
+        close = process.extract(
+            word.casefold(), self._words, scorer=Levenshtein.normalized_similarity, score_cutoff=0.6, limit=200
+        )
+        ranked = sorted(((likeness(word, other), other) for other, _, _ in close), reverse=True)
+        near = [(like + self._zipf[other] / 30, other) for like, other in ranked if like >= _NEAR]
+        return [other for _, other in sorted(near, reverse=True) if self._zipf[other] > self.zipf(word) + 0.5][:_MOST]
+
+    @cached_property
+    def _zipf(self) -> dict[str, float]:
+        bands = enumerate(wordfreq.read_cBpack(wordfreq.available_languages("large")["en"]))
+        zipfs = ((wordfreq.cB_to_zipf(-centibels), words) for centibels, words in bands)
+        return {word: zipf for zipf, words in zipfs if zipf >= _LEAST_ZIPF for word in words if word.isalpha()}
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return list(self._zipf)
