@@ -14,9 +14,8 @@ _FOCUS_RETURNS_MS = 300
 
 
 def language_name(code: str) -> str:
-    names = {"en": tr("English"), "zh": tr("Chinese")}
     language = QLocale.codeToLanguage(code)
-    return names.get(code) or (code if language == QLocale.Language.AnyLanguage else QLocale.languageToString(language))
+    return code if language == QLocale.Language.AnyLanguage else tr(QLocale.languageToString(language))
 
 
 def languages_text(codes: tuple[str, ...]) -> str:

@@ -49,7 +49,7 @@ def _run_interface(remote: Remote) -> None:
 
     session = Session()
     try:
-        remote.attach(session.dictation)
+        remote.attach(session)
         shell = Shell(session)
         shell.obey(remote)
         shell.greet()

@@ -22,6 +22,10 @@ def use_language(language: str) -> None:
     _chosen = QLocale.system().uiLanguages()[0].split("-")[0] if language == "system" else language
 
 
+def chosen_language() -> str:
+    return _chosen
+
+
 def tr(english: str) -> str:
     """Give it a literal, and fill in values afterwards: `tr("{count} words").format(count=3)`."""
     return translations(_chosen).get(english, english)

@@ -32,7 +32,8 @@ class Overlay(QWidget):
         self._session = session
         self._icon, self.state, self.meter = picture("listening", _ICON), label(role="heading"), Meter(18)
         self.pending, self.notice = Message(""), Message()
-        self._layout = column(card(row(self._icon, self.state, self.meter), self.pending, self.notice))
+        self._card = card(row(self._icon, self.state, self.meter), self.pending, self.notice)
+        self._layout = column(self._card)
         self.setLayout(self._layout)
         self.expiry = QTimer(self, singleShot=True)
         self.expiry.timeout.connect(self._expire)
@@ -77,10 +78,11 @@ class Overlay(QWidget):
             self.hide()
             return
         self._icon.setPixmap(icon(state_icon(self._session)).pixmap(_ICON))
-        self.state.setText(state_text(self._session))
+        self.state.setText("Asmeant" if self._session.state == "idle" else state_text(self._session))
         self.meter.setVisible(self._session.state == "listening")
         width = _WIDE if self.pending.text() or self.notice.text() or self._session.download else _NARROW
         self.ensurePolished()
+        self._card.updateGeometry()  # or its height is still that of the earlier text
         self.setFixedSize(width, self._layout.totalHeightForWidth(width))
         screen = self.screen() if self.isVisible() else QGuiApplication.screenAt(QCursor.pos()) or self.screen()
         area = screen.availableGeometry()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from asmeant.errors import AsmeantError
 
 if TYPE_CHECKING:
-    from asmeant.engine.dictation import Dictation
+    from asmeant.gui.session import Session
 
 _PATIENCE_S = 25  # less than that of the command that waits for us
 _METHODS = {
@@ -28,7 +28,7 @@ class Remote:
     """Requests for the interface are bytes in a socket, so they wait for the event loop and then wake it."""
 
     def __init__(self) -> None:
-        self._dictation: Future[Dictation] = Future()
+        self._session: Future[Session] = Future()
         self._inbox, self._outbox = socket.socketpair()
         self._outbox.setblocking(False)
         self._closed = threading.Event()
@@ -39,8 +39,8 @@ class Remote:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: None)
 
-    def attach(self, dictation: "Dictation") -> None:
-        self._dictation.set_result(dictation)
+    def attach(self, session: "Session") -> None:
+        self._session.set_result(session)
 
     def fileno(self) -> int:
         """It is readable while there is a request."""
@@ -52,9 +52,11 @@ class Remote:
     def answer(self, command: str) -> str:
         """Called on the channel's threads."""
         if command == "status":
-            return self._dictation.result().state if self._dictation.done() else "loading"
+            return self._session.result().dictation.state if self._session.done() else "loading"
+        if command == "route":
+            return self._session.result().route().model_dump_json()
         if command == "toggle":
-            self._dictation.add_done_callback(lambda ready: ready.result().toggle())
+            self._session.add_done_callback(lambda ready: ready.exception() or ready.result().dictation.toggle())
         elif command == "show":
             self._outbox.send(_SHOW)
         elif command == "quit":
@@ -69,14 +71,14 @@ class Remote:
     def close(self) -> None:
         with suppress(ValueError):  # only the main thread may, and only there were signals taken
             signal.set_wakeup_fd(-1)
-        if not self._dictation.done():
-            self._dictation.set_exception(AsmeantError("Asmeant could not start"))
+        if not self._session.done():
+            self._session.set_exception(AsmeantError("Asmeant could not start"))
         self._closed.set()
         self._inbox.close()
         self._outbox.close()
 
     def _perform(self, method: str) -> None:
         try:
-            getattr(self._dictation.result(_PATIENCE_S), method)().result(_PATIENCE_S)
+            getattr(self._session.result().dictation, method)().result(_PATIENCE_S)
         except TimeoutError as error:
             raise AsmeantError("Asmeant is running but does not answer") from error

@@ -2,10 +2,10 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QEventLoop, QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -14,8 +14,9 @@ from asmeant import paths, settings
 from asmeant.audio.chime import play_chime
 from asmeant.audio.microphone import Microphone
 from asmeant.desktop import autostart, detect
-from asmeant.desktop.base import Desktop
+from asmeant.desktop.base import Desktop, DesktopEvent
 from asmeant.engine.dictation import Dictation, LoadParts
+from asmeant.engine.doctor import Route
 from asmeant.engine.events import Dictated, Downloading, Event, Level, Notice, Pending, State, StateChanged
 from asmeant.engine.parts import Notify, Parts, load_parts
 from asmeant.engine.take import OpenMicrophone
@@ -39,6 +40,22 @@ _NOT_THE_ENGINES = {
 }
 
 
+class _Reporting:
+    """A desktop that remembers which hotkeys it was refused, for the doctor."""
+
+    def __init__(self, desktop: Desktop, on_listen: Callable[[], None]) -> None:
+        self.inner, self._on_listen = desktop, on_listen
+        self.lost: list[str] = []
+
+    def listen(self, hotkeys: Mapping[str, str], on_event: Callable[[DesktopEvent], None]) -> list[str]:
+        self.lost = self.inner.listen(hotkeys, on_event)
+        self._on_listen()
+        return self.lost
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.inner, name)
+
+
 class Session(QObject):
     """For the interface's thread only, where every signal is emitted."""
 
@@ -48,6 +65,7 @@ class Session(QObject):
     noticed = Signal(str)
     downloading = Signal()
     history_changed = Signal()
+    hotkeys_taken = Signal()
     settings_changed = Signal(set)
     """Gives the names of those that changed."""
 
@@ -70,9 +88,15 @@ class Session(QObject):
         self._download_cancelled = threading.Event()
         self._disk = ThreadPoolExecutor(1, "disk")
         self._history = History()
-        self.desktop = connect(partial(post, self, self._deliver_by_clipboard))
+        self._desktop = _Reporting(
+            connect(partial(post, self, self._deliver_by_clipboard)), partial(post, self, self.hotkeys_taken.emit)
+        )
         self.dictation = Dictation(
-            self.settings, self.desktop, partial(post, self, self._on_event), self._load, open_microphone
+            self.settings,
+            cast(Desktop, self._desktop),
+            partial(post, self, self._on_event),
+            self._load,
+            open_microphone,
         )
         self.with_history(History.load)
         self._configure_history()
@@ -104,6 +128,10 @@ class Session(QObject):
     def release_hotkeys(self) -> None:
         """Let them through to our own windows, until the next `reload`."""
         self.dictation.apply(self.settings.changed(**dict.fromkeys(HOTKEYS, "")))
+
+    def route(self) -> Route:
+        """May be called on any thread."""
+        return Route.of(self._desktop.inner, self._desktop.lost)
 
     def cancel_download(self) -> None:
         self._download_cancelled.set()

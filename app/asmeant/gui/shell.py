@@ -3,16 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QSocketNotifier, Qt, QTimer
+from PySide6.QtCore import QLibraryInfo, QObject, QSocketNotifier, Qt, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
+from asmeant import paths
 from asmeant.gui.actions import Actions
+from asmeant.gui.doctor import DoctorWindow
+from asmeant.gui.guard import KeyGuard
+from asmeant.gui.history import HistoryWindow
 from asmeant.gui.home import HomeWindow
+from asmeant.gui.language import chosen_language
+from asmeant.gui.meetings import MeetingsWindow
 from asmeant.gui.overlay import Overlay, can_decline_focus
+from asmeant.gui.preferences.window import SettingsWindow
 from asmeant.gui.remote import Remote
 from asmeant.gui.session import Session
 from asmeant.gui.theme import use_theme
 from asmeant.gui.tray import Tray
+from asmeant.gui.welcome import WelcomeWindow
 
 _MAPPED_MS = 1000
 
@@ -24,7 +32,14 @@ class Shell(QObject):
         self.windows: dict[str, QWidget] = {}
         self._makers: dict[str, Callable[[], QWidget]] = {
             "home": lambda: HomeWindow(session, self.actions),
+            "settings": partial(SettingsWindow, session),
+            "history": partial(HistoryWindow, session),
+            "doctor": partial(DoctorWindow, session),
+            "welcome": partial(WelcomeWindow, session),
+            "meetings": self._meetings,
         }
+        self._guard, self._qt_texts = KeyGuard(session, self), QTranslator(self)
+        self._translate_qt()
         use_theme(session.settings.theme)
         self.actions, self.overlay, self.tray = Actions(session, self.open), Overlay(session), Tray(session)
         self.tray.offer(self.actions)
@@ -44,6 +59,9 @@ class Shell(QObject):
             return
         if not QSystemTrayIcon.isSystemTrayAvailable():
             self._open_quietly("home")
+        if not (welcomed := paths.data_dir() / "welcomed").exists():
+            self._open_quietly("welcome")
+            self._session.on_disk(self, welcomed.touch)
 
     def open(self, name: str) -> QWidget:
         window = self._window(name)
@@ -56,6 +74,8 @@ class Shell(QObject):
 
     def close(self) -> None:
         self.tray.hide()
+        if isinstance(meetings := self.windows.get("meetings"), MeetingsWindow):
+            meetings.shutdown()
         for window in [*self.windows.values(), self.overlay]:
             window.close()
             window.deleteLater()
@@ -64,6 +84,11 @@ class Shell(QObject):
         if name not in self.windows:
             self.windows[name] = self._makers[name]()
         return self.windows[name]
+
+    def _meetings(self) -> QWidget:
+        window = MeetingsWindow(lambda: self._session.dictation.parts, lambda: self._session.settings)
+        window.dictionary_changed.connect(self._session.reload)
+        return window
 
     def _open_quietly(self, name: str) -> None:
         """Some window managers focus any new window that can take the focus, so at first it cannot."""
@@ -89,3 +114,28 @@ class Shell(QObject):
     def _on_settings(self, changed: set[str]) -> None:
         if "theme" in changed:
             use_theme(self._session.settings.theme)
+        if "interface_language" in changed:
+            self._translate()
+
+    def _translate(self) -> None:
+        """All is made anew, but for the meetings window, which may be recording."""
+        self._translate_qt()
+        for old in (self.actions, self.overlay):
+            old.deleteLater()
+        self.actions, self.overlay = Actions(self._session, self.open), Overlay(self._session)
+        self.tray.offer(self.actions)
+        for name in sorted(self.windows.keys() - {"meetings"}, key=lambda name: name == "settings"):
+            window = self.windows.pop(name)
+            if window.isVisible():
+                self._window(name).setGeometry(window.geometry())
+                if isinstance(new := self.open(name), SettingsWindow) and isinstance(window, SettingsWindow):
+                    new.sidebar.setCurrentRow(window.sidebar.currentRow())
+            window.close()
+            window.deleteLater()
+
+    def _translate_qt(self) -> None:
+        """Its own texts, as in file dialogs and context menus."""
+        QApplication.removeTranslator(self._qt_texts)
+        if chosen_language() == "zh":
+            self._qt_texts.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+            QApplication.installTranslator(self._qt_texts)

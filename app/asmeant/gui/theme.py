@@ -39,6 +39,7 @@ _ROLES = {
     "focus": [_Role.Link],
 }
 _SCHEMES = {"system": Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+_CHINESE_FONTS = ["Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei UI"]
 _dark = False
 
 
@@ -67,6 +68,9 @@ def use_theme(theme: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, colour("edge"))
     if not application.styleSheet():
         application.setStyle("Fusion")
+        font = application.font()
+        font.setFamilies([font.family(), *_CHINESE_FONTS])  # left to itself, Qt may pick a bold or Japanese face
+        application.setFont(font)
     application.setPalette(palette)
     sheet = Template((paths.RESOURCES / "theme.qss").read_text("utf-8"))
     application.setStyleSheet(

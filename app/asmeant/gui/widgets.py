@@ -3,11 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QLocale, QRectF, Qt
+from PySide6.QtCore import QEvent, QLocale, QRectF, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFileDialog,
     QFrame,
     QLabel,
     QLayout,
@@ -46,6 +48,12 @@ def row(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
 
 def column(*items: Item, margin: int = 0, spacing: int = 10) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, margin, spacing)
+
+
+def empty(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) and (widget := item.widget()):
+        widget.hide()
+        widget.deleteLater()
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -99,6 +107,23 @@ def confirm(parent: QWidget, question: str, verb: str, action: Callable[[], obje
     box.open()
 
 
+def choose_path(
+    parent: QWidget, chosen: Callable[[Path], object], suffix: str | None = None, saving: bool = False
+) -> None:
+    """Asks for a file with this suffix or, with none, for a folder."""
+    dialog = QFileDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if suffix:
+        dialog.setNameFilters([f"*.{suffix}", "*"])
+        dialog.setDefaultSuffix(suffix if saving else "")
+        dialog.setFileMode(QFileDialog.FileMode.AnyFile if saving else QFileDialog.FileMode.ExistingFile)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if saving else QFileDialog.AcceptMode.AcceptOpen)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.open()
+
+
 def size_text(size_bytes: int) -> str:
     return QLocale.c().formattedDataSize(size_bytes, int(size_bytes >= 10**9), QLocale.DataSizeFormat.DataSizeSIFormat)
 
@@ -114,6 +139,16 @@ class Window(QWidget):
         self.resize(width, height)
         for key in (QKeySequence.StandardKey.Close, QKeySequence.StandardKey.Cancel):
             QShortcut(key, self).activated.connect(self.close)
+
+    def event(self, event: QEvent) -> bool:
+        """Qt leaves the lines that a label wraps onto out of a window's minimum size."""
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show):
+            self.resize(self.width(), max(self.height(), self._needed_height()))
+        return super().event(event)
+
+    def _needed_height(self) -> int:
+        layout = self.layout()
+        return layout.minimumHeightForWidth(self.width()) if layout else 0
 
 
 class Message(QLabel):
