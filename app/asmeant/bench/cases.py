@@ -1,0 +1,106 @@
+"""Benchmark cases: what is said, what is meant, and the questions that an output is asked."""
+
+import re
+from collections.abc import Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from asmeant import paths
+from asmeant.bench.rubric import Check, holds
+from asmeant.errors import InputError
+
+SETS = ("dev", "unseen")
+LARGEST_MB = 50
+PASSTHROUGH = "passthrough"
+
+Model = TypeVar("Model", bound=BaseModel)
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+_PAUSE = re.compile(r" ?\| ?")
+_PLAIN = {
+    "en": (
+        "Clouds drifted slowly above those hills.",
+        "Several visitors admired our garden.",
+        "Fresh bread smells wonderful.",
+        "Her neighbours enjoy classical music.",
+        "Tall trees surround their meadow.",
+        "Both rivers freeze during winter.",
+    ),
+    "zh": (
+        "山坡上开满野花。",
+        "邻居们喜欢古典音乐。",
+        "湖面显得格外平静。",
+        "院子里飘着桂花香。",
+        "远处传来阵阵鸟鸣。",
+        "河边长着许多柳树。",
+    ),
+}
+
+
+class Case(BaseModel):
+    """A row of an oral/clean corpus is a case with no scene, kind or checks."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    id: str
+    lang: Literal["en", "zh"]
+    oral: Text
+    clean: str
+    scene: str = ""
+    kind: str = ""
+    checks: tuple[Check, ...] = ()
+
+    @property
+    def lines(self) -> str:
+        """What is said, with a line break at each pause."""
+        return _PAUSE.sub("\n", self.oral)
+
+    def then(self, count: int) -> "Case":
+        """With more plain sentences after it, which push it out of the window. None bears on a check."""
+        phrases = [phrase for check in self.checks for phrase in (*check.any, *check.spoken, *check.absent)]
+        more = list(islice(cycle(text for text in _PLAIN[self.lang] if not holds(text, phrases)), count))
+        clean = ("" if self.lang == "zh" else " ").join([self.clean, *more])
+        return self.model_copy(update={"oral": " | ".join([self.oral, *more]), "clean": clean})
+
+    def fluent(self) -> "Case":
+        """The clean text as the input, which must then come out as it is."""
+        return Case(id=f"{self.id} (fluent)", lang=self.lang, oral=self.clean, clean=self.clean, kind=PASSTHROUGH)
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > LARGEST_MB * 2**20:
+            raise InputError(f"{path} is larger than the limit of {LARGEST_MB} MB")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+
+
+def parse(model: type[Model], json_text: str, place: str) -> Model:
+    try:
+        return model.model_validate_json(json_text)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"]))
+        raise InputError(": ".join(filter(None, [place, field, fault["msg"]]))) from error
+
+
+def load_cases(name: str) -> list[Case]:
+    """One of the sets that we ship, or a file."""
+    path = paths.RESOURCES / "bench" / f"{name}.jsonl" if name in SETS else Path(name)
+    lines = enumerate(read_text(path).split("\n"), 1)
+    cases = [parse(Case, line, f"{path}, line {number}") for number, line in lines if line.strip()]
+    if not cases:
+        raise InputError(f"{path} has no cases")
+    return cases
+
+
+def spread(rows: Sequence[Model], limit: int | None) -> list[Model]:
+    """At most `limit`, evenly spaced, as files are in order of language and scene."""
+    count = min(limit or len(rows), len(rows))
+    return [rows[index * len(rows) // count] for index in range(count)]
