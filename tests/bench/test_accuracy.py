@@ -57,8 +57,9 @@ def test_refiners_are_compared_in_one_table(cases, whoops):
 
 
 def test_a_limit_takes_cases_from_the_whole_set():
-    [run] = bench_runs("--refiner", "off", "--limit", 6).values()
-    assert (run["groups"]["lang:en"]["cases"], run["groups"]["lang:zh"]["cases"]) == (4, 2)
+    [run] = bench_runs("--refiner", "off", "--limit", 15).values()
+    assert run["groups"]["all"]["cases"] == 15
+    assert {"lang:en", "lang:zh", "kind:passthrough", "kind:single"} <= set(run["groups"])
 
 
 def test_pairs_are_measured_before_and_after_and_when_fluent(tmp_path, whoops):

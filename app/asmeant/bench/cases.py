@@ -1,5 +1,6 @@
 """Benchmark cases: what is said, what is meant, and the questions that an output is asked."""
 
+import random
 import re
 from collections.abc import Sequence
 from itertools import cycle, islice
@@ -100,7 +101,7 @@ def load_cases(name: str) -> list[Case]:
     return cases
 
 
-def spread(rows: Sequence[Model], limit: int | None) -> list[Model]:
-    """At most `limit`, evenly spaced, as files are in order of language and scene."""
-    count = min(limit or len(rows), len(rows))
-    return [rows[index * len(rows) // count] for index in range(count)]
+def sample(cases: Sequence[Case], limit: int | None) -> list[Case]:
+    """At most `limit`, always the same ones. Even steps would fall in time with a file's order of kinds."""
+    chosen = random.Random(0).sample(range(len(cases)), min(limit or len(cases), len(cases)))
+    return [cases[index] for index in sorted(chosen)]

@@ -53,10 +53,10 @@ def grouped(results: Sequence[Result]) -> dict[str, Figures]:
 
 def figures(results: Sequence[Result]) -> Figures:
     marks = [mark for result in results for mark in result.marks]
-    found = {
+    found: dict[str, float | None] = {
         "cases": len(results),
         "overall": score(marks),
-        **{dim: score(mark for mark in marks if mark.dim == dim) for dim in DIMENSIONS},
+        **{str(dim): score(mark for mark in marks if mark.dim == dim) for dim in DIMENSIONS},
         "intact": _percent(result.right_words for result in results if result.case.kind == PASSTHROUGH),
         **_exactness(results),
         **_error_rates(results),

@@ -29,7 +29,7 @@ def accuracy(
     ] = None,
     model: ModelOption = None,
     from_text: Annotated[bool, typer.Option("--from-text", help="AASR-Bench's oral text, not its audio.")] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="At most N cases, evenly spaced.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="A fixed sample of N cases.")] = None,
     misses: Annotated[bool, typer.Option("--misses", help="Show each case that came out wrong.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")] = False,
 ) -> None:
@@ -64,30 +64,30 @@ def _case_bench(
     cases: list["Case"], settings: "Settings", voices: list[Path], limit: int | None, pairs: bool
 ) -> "Bench":
     from asmeant.bench.accuracy import Bench
-    from asmeant.bench.cases import spread
+    from asmeant.bench.cases import sample
     from asmeant.bench.systems import Speakers
 
     if not voices:
-        return Bench(spread(cases, limit), pairs=pairs)
+        return Bench(sample(cases, limit), pairs=pairs)
     speakers = Speakers(voices)
     spoken = [case for case in cases if case.lang in speakers.voices]
     if not spoken:
         raise InputError("No case is in the language of the voice")
     if len(spoken) < len(cases):
         notify(f"{len(cases) - len(spoken)} cases are left out, as no --voice speaks their language")
-    return Bench(spread(spoken, limit), hearing=_hearing(speakers, settings), pairs=pairs)
+    return Bench(sample(spoken, limit), hearing=_hearing(speakers, settings), pairs=pairs)
 
 
 def _aasr_bench(folder: Path, settings: "Settings", from_text: bool, limit: int | None) -> "Bench":
     from asmeant.bench.aasr import Aasr
     from asmeant.bench.accuracy import Bench
-    from asmeant.bench.cases import spread
+    from asmeant.bench.cases import sample
     from asmeant.refiner.chat import load_chat
 
     if (judge := load_chat(settings)) is None:
         raise SettingsError("AASR-Bench needs a judge: set chat_server and chat_model in the settings")
     aasr = Aasr(folder, judge)
-    return Bench(spread(aasr.cases, limit), aasr.marks, None if from_text else _hearing(aasr.sound, settings))
+    return Bench(sample(aasr.cases, limit), aasr.marks, None if from_text else _hearing(aasr.sound, settings))
 
 
 def _hearing(sound: "Sound", settings: "Settings") -> "Hearing":
