@@ -1,12 +1,11 @@
 """Puts the commands together."""
 
 import sys
-from functools import partial
 from typing import Annotated
 
 import typer
 
-from asmeant.cli import REMOTE_COMMANDS, models, remote, text, transcribe
+from asmeant.cli import REMOTE_COMMANDS, bench_accuracy, bench_speed, models, remote, text, train, transcribe
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -27,12 +26,22 @@ def _tray(
         raise typer.Exit(run())
 
 
+def _remote(context: typer.Context) -> None:
+    remote(str(context.info_name))
+
+
 for _name, _help in REMOTE_COMMANDS.items():
-    app.command(_name, help=_help)(partial(remote, _name))
+    app.command(_name, help=_help)(_remote)
 app.command()(text.refine)
 app.command()(transcribe.transcribe)
+app.command()(train.train)
 app.command()(models.doctor)
 app.add_typer(models.app, name="models")
+bench = typer.Typer(help="Measure accuracy, speed or term repair.")
+bench.callback(invoke_without_command=True)(bench_accuracy.accuracy)
+bench.command()(bench_accuracy.accuracy)
+bench.command()(bench_speed.speed)
+app.add_typer(bench, name="bench")
 
 
 def run() -> None:

@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -18,23 +18,20 @@ from queue import Empty, SimpleQueue
 from asmeant.audio.microphone import Microphone
 from asmeant.desktop.base import Desktop, DesktopEvent, HotkeyPressed, HotkeyReleased
 from asmeant.desktop.typist import Delivered, Refused, Typist, TypistEvent, Waiting
-from asmeant.engine.events import Dictated, Downloading, Event, Notice, Pending, State, StateChanged
-from asmeant.engine.parts import Notify, Parts, load_parts
-from asmeant.engine.pipeline import Pipeline, transcribe
+from asmeant.engine.events import Dictated, Event, Notice, Pending, State, StateChanged
+from asmeant.engine.parts import Parts, load_parts
 from asmeant.engine.take import OpenMicrophone, Take
 from asmeant.engine.transcript import raw_of, text_of
+from asmeant.engine.worker import LoadParts, Worker
 from asmeant.errors import AsmeantError, MicrophoneError
-from asmeant.hardware import release_memory
-from asmeant.recognizer.models import Cancelled, Progress
+from asmeant.recognizer.models import Cancelled
 from asmeant.settings import Settings
-from asmeant.store import recovery
 from asmeant.text.window import Passage, Update
 
 HOLD_S = 0.6
 """A hotkey that is down for longer than this stops the dictation as it is let go."""
 _WATCH_S = 0.5
 
-LoadParts = Callable[[Settings, Progress, Notify, Parts | None], Parts]
 _log = logging.getLogger(__name__)
 
 
@@ -63,13 +60,11 @@ class Dictation:
         open_microphone: OpenMicrophone = Microphone,
     ) -> None:
         self.state: State = "loading"
-        self.parts: Parts | None = None
-        """None until the models have loaded."""
         self._settings, self._desktop, self._publish = settings, desktop, publish
-        self._load_parts, self._open_microphone = load, open_microphone
+        self._open_microphone = open_microphone
         self._typist = Typist(desktop, lambda: self._settings.profiles, self._on_typist)
         self._queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-        self._worker = ThreadPoolExecutor(1, "recognition")
+        self._worker = Worker(load, publish, self._on_recovered)
         self._sessions: deque[_Session] = deque()
         self._on_delivery: deque[Callable[[Delivered], None]] = deque()
         self._loads = 0
@@ -78,10 +73,14 @@ class Dictation:
         self._last = Dictated("", "")
         self._held = ""
         self._held_files: list[Path] = []
-        self._unheard = deque(recovery.undelivered())
         self._thread = threading.Thread(target=self._run, name="dictation", daemon=True)
-        self._thread.start()
         self.apply(settings)
+        self._thread.start()
+
+    @property
+    def parts(self) -> Parts | None:
+        """None until the models have loaded."""
+        return self._worker.parts
 
     def start(self) -> Future[None]:
         """The future is done once the microphone delivers."""
@@ -126,7 +125,7 @@ class Dictation:
         """Blocks until a dictation in progress has been recognised. What is not typed by then is recovered later."""
         self._closing = True
         self._call(partial(self._stop, by_user=False)).result()
-        self._worker.shutdown()
+        self._worker.close()
         deadline = time.monotonic() + 3
         while self._sessions and time.monotonic() < deadline:
             time.sleep(0.02)
@@ -166,7 +165,7 @@ class Dictation:
         self._queue.put(run)
         return outcome
 
-    def _report(self, error: Exception) -> None:
+    def _report(self, error: BaseException) -> None:
         if not isinstance(error, AsmeantError):
             _log.error("Unexpected failure", exc_info=error)
         self._publish(Notice(str(error) or type(error).__name__))
@@ -176,13 +175,11 @@ class Dictation:
 
     def _update_state(self) -> None:
         session = self._listening()
-        state: State = "loading" if self._loads or self.parts is None else "idle"
+        state: State = "loading" if self._loads else "idle"
         if session and session.take.delivering.done():
             state = "listening"
         elif len(self._sessions) > bool(session):
             state = "finishing"
-        elif self.parts is None and not self._loads:
-            state = "idle"  # loading failed, and the next dictation tries again
         if state != self.state:
             self.state = state
             self._publish(StateChanged(state))
@@ -190,11 +187,17 @@ class Dictation:
     def _apply(self, settings: Settings) -> None:
         self._settings = settings
         self._loads += 1
-        self._worker.submit(self._load, settings)
+        self._when_done(self._worker.load(settings), self._loaded)
         chords = {action: getattr(settings, name) for action, name in _HOTKEYS.items() if getattr(settings, name)}
         if lost := self._desktop.listen(chords, self._on_desktop):
             names = ", ".join(chords.get(action, action) for action in lost)
             self._publish(Notice(f"These hotkeys cannot be had: {names}. Choose others, or bind `asmeant toggle`"))
+
+    def _loaded(self, error: BaseException | None) -> None:
+        self._loads -= 1
+        if error:
+            self._report(error)
+        self._worker.recover()
 
     def _start(self) -> _Session:
         if session := self._listening():
@@ -205,7 +208,8 @@ class Dictation:
         self._sessions.append(session)
         if all(earlier.recognised for earlier in list(self._sessions)[:-1]):
             self._begin(session)
-        self._worker.submit(self._recognise, session)
+        job = self._worker.recognise(session.take.feed, lambda new: self._queue.put(partial(self._show, session, new)))
+        self._when_done(job, partial(self._recognised, session))
         return session
 
     def _begin(self, session: _Session) -> None:
@@ -246,7 +250,7 @@ class Dictation:
         if not session.take.cancelled:
             self._typist.show(text_of(update.settled), text_of(update.live))
 
-    def _recognised(self, session: _Session, error: Exception | None) -> None:
+    def _recognised(self, session: _Session, error: BaseException | None) -> None:
         session.take.close()
         self._show(session, Update(session.live, []))
         session.recognised, session.failed = True, error is not None
@@ -270,13 +274,21 @@ class Dictation:
                 self._last = dictated
                 self._publish(dictated)
             if session.failed and file and not delivered.secret:
-                self._unheard.append(file)
+                self._worker.try_later(file)
             elif delivered.held and not delivered.secret and not session.take.cancelled:
                 self._hold(delivered.held, file)
             elif file:
                 file.unlink(missing_ok=True)
-            if not session.failed and not self._closing:
-                self._worker.submit(self._recover)
+            if not session.failed:
+                self._worker.recover()
+
+    def _recovered(self, passages: list[Passage], file: Path) -> None:
+        if not (text := text_of(passages)):
+            file.unlink(missing_ok=True)
+            return
+        self._last = Dictated(raw_of(passages), text)
+        self._publish(self._last)
+        self._hold(text, file)
 
     def _hold(self, text: str, file: Path | None) -> None:
         self._held = f"{self._held} {text.lstrip(' ')}" if self._held else text
@@ -346,55 +358,11 @@ class Dictation:
             case Delivered():
                 self._queue.put(lambda: self._on_delivery.popleft()(event))
 
-    def _progress(self, name: str, done_bytes: int, total_bytes: int) -> None:
-        if self._closing:
-            raise Cancelled("The download was stopped")
-        self._publish(Downloading(name, done_bytes, total_bytes))
+    def _on_recovered(self, passages: list[Passage], file: Path) -> None:
+        self._queue.put(partial(self._recovered, passages, file))
 
-    def _ready_parts(self, settings: Settings) -> Parts:
-        self.parts = self._load_parts(settings, self._progress, lambda text: self._publish(Notice(text)), self.parts)
-        return self.parts
-
-    def _load(self, settings: Settings) -> None:
-        try:
-            if settings is self._settings:
-                self._ready_parts(settings)
-        except Exception as error:
-            self._report(error)
-        finally:
-            self._queue.put(self._loaded)
-        self._recover()
-
-    def _loaded(self) -> None:
-        self._loads -= 1
-
-    def _recognise(self, session: _Session) -> None:
-        failure = None
-        try:
-            parts = self.parts or self._ready_parts(self._settings)
-            session.take.feed.run(Pipeline(parts, lambda update: self._queue.put(partial(self._show, session, update))))
-        except Exception as error:
-            failure = error
-        self._queue.put(partial(self._recognised, session, failure))
-
-    def _recover(self) -> None:
-        """Recognise the sound that a crash or a failure left behind."""
-        while self._unheard and self.parts and not self._closing and not self._sessions:
-            try:
-                passages = transcribe(recovery.read(self._unheard[0]), self.parts)
-            except (AsmeantError, OSError):
-                break
-            self._queue.put(partial(self._recovered, passages, self._unheard.popleft()))
-        if not self._sessions:
-            release_memory()
-
-    def _recovered(self, passages: list[Passage], file: Path) -> None:
-        if not (text := text_of(passages)):
-            file.unlink(missing_ok=True)
-            return
-        self._last = Dictated(raw_of(passages), text)
-        self._publish(self._last)
-        self._hold(text, file)
+    def _when_done(self, job: Future[None], then: Callable[[BaseException | None], None]) -> None:
+        job.add_done_callback(lambda done: self._queue.put(partial(then, done.exception())))
 
 
 _HOTKEYS = {

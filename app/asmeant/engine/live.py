@@ -27,8 +27,11 @@ class Feed:
         self._stopped_at = 0.0
 
     def put(self, audio: Audio) -> None:
-        if not self._ended.is_set() and not (self.stopped() and self._tail_left_s() <= 0):
+        if self.wants_sound():
             self._blocks.put(audio)
+
+    def wants_sound(self) -> bool:
+        return not self._ended.is_set() and not (self.stopped() and self._tail_left_s() <= 0)
 
     def stop(self) -> None:
         """The user has pressed stop. A word that is still being spoken may finish."""

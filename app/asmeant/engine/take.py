@@ -74,8 +74,11 @@ class Take:
         return microphone
 
     def _deliver(self, audio: Audio) -> None:
-        self.feed.put(audio)
-        self._post(lambda: self._note(audio))
+        if self.feed.wants_sound():
+            self.feed.put(audio)
+            self._post(lambda: self._note(audio))
+        else:  # the models may still be loading, and the microphone must not stay on for that
+            self._post(self.close)
 
     def _note(self, audio: Audio) -> None:
         self._reopened = False

@@ -108,14 +108,17 @@ def _download(name: str, partial: Path, progress: Progress) -> Path:
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils import logging
 
+    byte_bars: list[object] = []
+
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            self.counts_bytes = options.get("unit") == "B"
             super().__init__(*arguments, total=options.get("total"), disable=True)
+            if options.get("unit") == "B":
+                byte_bars.append(self)
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if self.counts_bytes:
+            if byte_bars and self is byte_bars[-1]:  # the client counts bytes received, then bytes written
                 progress(name, int(self.n), int(self.total or 0))
 
     logging.set_verbosity_error()

@@ -1,13 +1,11 @@
 """Any OpenAI-compatible transcription server as the recogniser."""
 
-import io
-import wave
 from collections.abc import Callable
 
 from asmeant.errors import ServerError
 from asmeant.recognizer.base import Heard, Hint
 from asmeant.servers import post
-from asmeant.sound import RATE, Audio, to_pcm
+from asmeant.sound import Audio, to_wav
 from asmeant.text.words import has_han
 
 TIMEOUT_S = 30
@@ -25,7 +23,7 @@ class ServerRecognizer:
             fields["language"] = hint.languages[0]
         if hint.terms:
             fields["prompt"] = ", ".join(hint.terms[-50:])
-        files = {"file": ("speech.wav", _wav(audio), "audio/wav")}
+        files = {"file": ("speech.wav", to_wav(audio), "audio/wav")}
         text = post(self._address, "/audio/transcriptions", timeout_s=self._timeout_s, data=fields, files=files).get("text")
         if not isinstance(text, str):
             raise ServerError(f"{self._address} answered with no transcript")
@@ -36,11 +34,3 @@ class ServerRecognizer:
     def preview(self, audio: Audio, hint: Hint, abandon: Callable[[], bool]) -> Heard | None:
         """None: a request cannot be taken back, and may be paid for."""
         return None
-
-
-def _wav(audio: Audio) -> bytes:
-    buffer = io.BytesIO()
-    with wave.open(buffer, "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes(to_pcm(audio))
-    return buffer.getvalue()

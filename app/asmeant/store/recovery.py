@@ -3,14 +3,20 @@
 Format 1: `<time>.v1.pcm`, mono 16-bit little-endian samples at 16 kHz, with no header to go stale.
 """
 
-import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from asmeant import paths
-from asmeant.sound import Audio, from_pcm, to_pcm
+from asmeant.errors import StoreError
+from asmeant.sound import Audio, from_pcm, to_pcm, to_wav
 
 _SUFFIX = ".v1.pcm"
+
+
+class CrashedError(StoreError):
+    """The app died while it was recognising this sound, and would again at every start."""
 
 
 class Recording:
@@ -18,7 +24,8 @@ class Recording:
 
     def __init__(self) -> None:
         self.path = paths.data_dir("recovery") / f"{time.time_ns()}{_SUFFIX}"
-        self._file = open(self.path, "xb", buffering=0, opener=_private)  # noqa: SIM115
+        self.path.touch(mode=0o600, exist_ok=False)
+        self._file = self.path.open("ab", buffering=0)
 
     def append(self, audio: Audio) -> None:
         self._file.write(to_pcm(audio))
@@ -27,13 +34,21 @@ class Recording:
         self._file.close()
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
-
-
 def undelivered() -> list[Path]:
     return sorted(paths.data_dir("recovery").glob(f"*{_SUFFIX}"))
 
 
-def read(path: Path) -> Audio:
-    return from_pcm(path.read_bytes())
+@contextmanager
+def opened(path: Path) -> Iterator[Audio]:
+    """The sound. If the last try never ended, it becomes an ordinary file that the user can play."""
+    audio, trying = from_pcm(path.read_bytes()), path.with_suffix(".trying")
+    if trying.exists():
+        paths.write_atomically(kept := path.with_suffix(".wav"), to_wav(audio))
+        path.unlink()
+        trying.unlink()
+        raise CrashedError(f"A dictation could not be recognised. Its sound is in {kept}")
+    trying.touch(mode=0o600)
+    try:
+        yield audio
+    finally:
+        trying.unlink()

@@ -1,0 +1,118 @@
+"""Speed beside stock faster-whisper and a streaming peer: one model, one run, the same cores."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from faster_whisper import BatchedInferencePipeline, WhisperModel
+from tqdm import tqdm
+
+from asmeant import hardware
+from asmeant.bench.rates import error_rate
+from asmeant.bench.speed_clips import Clip, Clips
+from asmeant.bench.timeline import Timeline
+from asmeant.engine.live import play
+from asmeant.engine.parts import Parts
+from asmeant.engine.pipeline import transcribe
+from asmeant.engine.transcript import raw_of, text_of
+from asmeant.sound import Audio
+from asmeant.text.window import Update
+from asmeant.text.words import keys
+
+Row = tuple[str, str]
+Peer = Callable[[Audio, str], Timeline]
+
+
+class SpeedBench:
+    def __init__(self, parts: Parts, folder: Path, clips: Clips, peer: Peer | None, limit: int) -> None:
+        self._parts, self._clips, self._peer, self._limit = parts, clips, peer, limit
+        self._stock = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=hardware.threads())
+        self._stock_text(clips.speech[0])
+
+    def latency(self) -> Iterator[Row]:
+        for name, clips in (("5 s", self._clips.short()), ("20 s and more", self._clips.long())):
+            step = max(1, len(clips) // self._limit)
+            yield from self._latency(name, clips[::step][: self._limit])
+
+    def accuracy(self) -> Iterator[Row]:
+        """Whole clips with no previews. We detect the language; stock is told it."""
+        for language, measure in (("en", "WER"), ("zh", "CER")):
+            if clips := [clip for clip in self._clips.speech if clip.language == language]:
+                texts = [clip.text for clip in clips]
+                ours = [raw_of(transcribe(clip.audio, self._parts)) for clip in _progress(clips, measure)]
+                stock = [self._stock_text(clip) for clip in _progress(clips, f"Stock {measure}")]
+                yield f"{measure} of {len(clips)} clips, {language}", _rates(texts, ours, stock)
+
+    def noise(self) -> Iterator[Row]:
+        typed = [clip.name for clip in self._clips.noise if text_of(transcribe(clip.audio, self._parts))]
+        yield "Noise clips that give text", " ".join([f"{len(typed)} of {len(self._clips.noise)}", *typed])
+
+    def files(self) -> Iterator[Row]:
+        batched = BatchedInferencePipeline(self._stock)
+        for clip in self._clips.recordings[: self._limit]:
+            began = time.perf_counter()
+            ours = raw_of(transcribe(clip.audio, self._parts))
+            middle = time.perf_counter()
+            stock = "".join(part.text for part in batched.transcribe(clip.audio, clip.language, beam_size=1)[0])
+            times = f"ours {middle - began:.1f} s, batched {time.perf_counter() - middle:.1f} s"
+            yield f"File of {clip.seconds:.0f} s", f"{times}; WER {_rates([clip.text], [ours], [stock])}"
+
+    def _latency(self, name: str, clips: Sequence[Clip]) -> Iterator[Row]:
+        waits: dict[str, list[float]] = {"ours": [], "stock": [], "peer": []}
+        lags: dict[str, list[float]] = {"ours": [], "peer": []}
+        erased, kept, ours, stock = 0, 0, [], []
+        for clip in _progress(clips, name):
+            began = time.perf_counter()
+            stock.append(self._stock_text(clip))
+            waits["stock"].append(time.perf_counter() - began)
+            spoken = self._word_times(clip)
+            timeline, raw = self._live(clip)
+            erased, kept = erased + timeline.erased(), kept + len(timeline.text)
+            ours.append(raw)
+            timelines = {"ours": timeline} | ({"peer": self._peer(clip.audio, clip.language)} if self._peer else {})
+            for system, shown in timelines.items():
+                waits[system].append(shown.wait_s(clip.seconds))
+                lags[system] += shown.lags_s(spoken)
+        if clips:
+            yield f"Stop to final text, {len(clips)} clips of {name}", _compared(waits)
+            yield "  word to screen", _compared(lags)
+            yield "  erased for each character kept", f"{erased / max(1, kept):.2f}"
+            yield "  error rate, live", _rates([clip.text for clip in clips], ours, stock)
+
+    def _live(self, clip: Clip) -> tuple[Timeline, str]:
+        shown: list[tuple[float, str]] = []
+        settled = []
+
+        def on_update(time_s: float, update: Update) -> None:
+            settled.extend(update.settled)
+            shown.append((time_s, text_of(settled + update.live)))
+
+        play(clip.audio, self._parts, on_update)
+        return Timeline(shown), raw_of(settled)
+
+    def _stock_text(self, clip: Clip) -> str:
+        return "".join(part.text for part in self._stock.transcribe(clip.audio, clip.language, beam_size=1)[0])
+
+    def _word_times(self, clip: Clip) -> list[tuple[str, float]]:
+        parts = self._stock.transcribe(clip.audio, clip.language, beam_size=1, word_timestamps=True)[0]
+        return [(key, word.end) for part in parts for word in part.words for key in keys(word.word)]
+
+
+def _progress(clips: Sequence[Clip], name: str) -> "tqdm[Clip]":
+    return tqdm(clips, name, disable=None, leave=False)
+
+
+def _rates(references: Sequence[str], ours: Sequence[str], stock: Sequence[str]) -> str:
+    return f"ours {error_rate(references, ours):.1f}, stock {error_rate(references, stock):.1f}"
+
+
+def _compared(times_s: dict[str, list[float]]) -> str:
+    """Median and 90th percentile, and how many times sooner our median is."""
+    ours = max(float(np.median(times_s["ours"] or [0])), 1e-3)
+    return "; ".join(
+        f"{system} {np.median(values):.2f} s, p90 {np.percentile(values, 90):.2f}"
+        + ("" if system == "ours" else f" ({np.median(values) / ours:.1f}x)")
+        for system, values in times_s.items()
+        if values
+    )

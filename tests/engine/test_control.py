@@ -1,0 +1,40 @@
+import json
+import stat
+import sys
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client
+
+import pytest
+
+from asmeant.engine import control
+from asmeant.errors import AsmeantError, MicrophoneError, NotRunningError
+
+
+def answer(command):
+    if command == "start":
+        raise MicrophoneError("No microphone")
+    return command.upper()
+
+
+def test_answers_and_refusals_come_back():
+    with control.serve(answer):
+        assert control.send("status") == "STATUS"
+        with pytest.raises(AsmeantError, match="No microphone"):
+            control.send("start")
+    with pytest.raises(NotRunningError):
+        control.send("status")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="file modes")
+def test_only_a_holder_of_the_private_key_gets_in(home):
+    with control.serve(answer):
+        card = home / "control.json"
+        assert stat.S_IMODE(card.stat().st_mode) == 0o600
+        with pytest.raises(AuthenticationError):
+            Client(json.loads(card.read_text())["address"], authkey=b"wrong")
+        assert control.send("status") == "STATUS"
+
+
+def test_there_is_one_instance():
+    with control.single_instance(), pytest.raises(control.AlreadyRunningError), control.single_instance():
+        pass

@@ -1,0 +1,62 @@
+"""From tags to text, with the tags taken from marked-up lines."""
+
+from dataclasses import replace
+
+import pytest
+
+from asmeant.refiner.edits import apply_tags
+from asmeant.refiner.labels import Mark, Role
+from asmeant.refiner.tagger import Tag
+from asmeant.text.words import join, split
+from asmeant.training.markup import parse
+
+MARKS = {"": Mark.NONE, ",": Mark.COMMA, "，": Mark.COMMA, ".": Mark.STOP, "。": Mark.STOP, "?": Mark.QUESTION}
+
+
+def applied(line, sure=1.0, roles=None):
+    spoken = parse(line).spoken
+    tags = [
+        Tag((roles or {}).get(item.role, item.role), sure * (item.role != Role.KEEP), MARKS[item.clean_punct])
+        for item in spoken
+    ]
+    return join(apply_tags([item.word for item in spoken], tags).words)
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("<Um,> we need <the, the> the copy<, you know,> by noon.", "We need the copy by noon."),
+        ("Put it in [the garage.] {No,} The spare room.", "Put it in the spare room."),
+        ("The van comes on [1:Monday]. Leave it. {Sorry, (1:Friday), not Monday.}", "The van comes on Friday. Leave it."),
+        ("Ask [1:Jon]{, spelled J O H N (1=John),} to call.", "Ask John to call."),
+        ("<呃，>用 [map。]{不对，}filter 来处理。", "用 filter 来处理。"),
+        ("我姓[1:章]{，弓长张(1=张)}。", "我姓张。"),
+    ],
+)
+def test_repairs(line, meant):
+    assert applied(line) == meant
+
+
+def test_an_unsure_repair_is_not_made_in_part():
+    assert applied("Call [my sister,] {no,} my husband.", sure=0.5) == "Call my sister, no, my husband."
+
+
+def test_a_value_with_nothing_to_replace_stays():
+    line = "It is on [1:Monday]. {Sorry, (1:Friday), not Monday.}"
+    assert applied(line, roles={Role.TARGET: Role.KEEP}) == "It is on Monday. Sorry, Friday, not Monday."
+
+
+def test_a_spelling_that_cannot_be_worked_out_stays():
+    assert applied("Ask [1:Pear]{, like the old king (1=Lear),} now.") == "Ask Pear, like the old king, now."
+
+
+def test_last_words_are_not_dropped_without_a_sign():
+    assert applied("We should go. [I think the]") == "We should go. I think the"
+
+
+def test_a_full_stop_goes_only_where_the_speaker_paused():
+    words = split("I think we. Should go.")
+    tags = [Tag(Role.KEEP, 0, Mark.NONE if word.text == "we" else Mark.SAME) for word in words]
+    assert join(apply_tags(words, tags).words) == "I think we. Should go."
+    words[2] = replace(words[2], pause=True)
+    assert join(apply_tags(words, tags).words) == "I think we should go."
