@@ -26,10 +26,10 @@ def applied(line, sure=1.0, roles=None):
     ("line", "meant"),
     [
         ("<Um,> we need <the, the> the copy<, you know,> by noon.", "We need the copy by noon."),
-        ("Put it in [the garage.] {No,} The spare room.", "Put it in the spare room."),
+        ("Put it in [the garage.] {No.} The spare room.", "Put it in the spare room."),
         ("The van comes on [1:Monday]. Leave it. {Sorry, (1:Friday), not Monday.}", "The van comes on Friday. Leave it."),
         ("Ask [1:Jon]{, spelled J O H N (1=John),} to call.", "Ask John to call."),
-        ("<呃，>用 [map。]{不对，}filter 来处理。", "用 filter 来处理。"),
+        ("<呃，>用[map。]{不对，}filter来处理。", "用filter来处理。"),
         ("我姓[1:章]{，弓长张(1=张)}。", "我姓张。"),
     ],
 )

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
 
+from asmeant.audio.voice import Voice
 from asmeant.errors import ModelError
 from asmeant.sound import RATE
 from asmeant.training.journal import Journal
 from asmeant.training.markup import parse
-from asmeant.training.voiced import Voice, carry_over, voiced
+from asmeant.training.voiced import carry_over, voiced
 
 DICTATION = parse("<Um,> send <the> the team [twenty five dollars,] {no,} thirty dollars by noon.")
 

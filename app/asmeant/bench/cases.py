@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from asmeant import paths
 from asmeant.bench.rubric import Check, holds
 from asmeant.errors import InputError
+from asmeant.reading import read_text
 
 SETS = ("dev", "unseen")
 LARGEST_MB = 50
@@ -71,17 +72,6 @@ class Case(BaseModel):
         return Case(id=f"{self.id} (fluent)", lang=self.lang, oral=self.clean, clean=self.clean, kind=PASSTHROUGH)
 
 
-def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_MB * 2**20:
-            raise InputError(f"{path} is larger than the limit of {LARGEST_MB} MB")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
-
-
 def parse(model: type[Model], json_text: str, place: str) -> Model:
     try:
         return model.model_validate_json(json_text)
@@ -94,7 +84,7 @@ def parse(model: type[Model], json_text: str, place: str) -> Model:
 def load_cases(name: str) -> list[Case]:
     """One of the sets that we ship, or a file."""
     path = paths.RESOURCES / "bench" / f"{name}.jsonl" if name in SETS else Path(name)
-    lines = enumerate(read_text(path).split("\n"), 1)
+    lines = enumerate(read_text(path, LARGEST_MB).split("\n"), 1)
     cases = [parse(Case, line, f"{path}, line {number}") for number, line in lines if line.strip()]
     if not cases:
         raise InputError(f"{path} has no cases")

@@ -42,7 +42,7 @@ class SpeedBench:
                 texts = [clip.text for clip in clips]
                 ours = [raw_of(transcribe(clip.audio, self._parts)) for clip in _progress(clips, measure)]
                 stock = [self._stock_text(clip) for clip in _progress(clips, f"Stock {measure}")]
-                yield f"{measure} of {len(clips)} clips, {language}", _rates(texts, ours, stock)
+                yield f"{measure} of {len(clips)} clips, {language}", _rates(texts, ours=ours, stock=stock)
 
     def noise(self) -> Iterator[Row]:
         typed = [clip.name for clip in self._clips.noise if text_of(transcribe(clip.audio, self._parts))]
@@ -56,29 +56,30 @@ class SpeedBench:
             middle = time.perf_counter()
             stock = "".join(part.text for part in batched.transcribe(clip.audio, clip.language, beam_size=1)[0])
             times = f"ours {middle - began:.1f} s, batched {time.perf_counter() - middle:.1f} s"
-            yield f"File of {clip.seconds:.0f} s", f"{times}; WER {_rates([clip.text], [ours], [stock])}"
+            yield f"File of {clip.seconds:.0f} s", f"{times}; WER {_rates([clip.text], ours=[ours], stock=[stock])}"
 
     def _latency(self, name: str, clips: Sequence[Clip]) -> Iterator[Row]:
         waits: dict[str, list[float]] = {"ours": [], "stock": [], "peer": []}
         lags: dict[str, list[float]] = {"ours": [], "peer": []}
-        erased, kept, ours, stock = 0, 0, [], []
+        texts: dict[str, list[str]] = {"ours": [], "stock": [], "peer": []}
+        erased = kept = 0
         for clip in _progress(clips, name):
             began = time.perf_counter()
-            stock.append(self._stock_text(clip))
+            texts["stock"].append(self._stock_text(clip))
             waits["stock"].append(time.perf_counter() - began)
             spoken = self._word_times(clip)
             timeline, raw = self._live(clip)
             erased, kept = erased + timeline.erased(), kept + len(timeline.text)
-            ours.append(raw)
             timelines = {"ours": timeline} | ({"peer": self._peer(clip.audio, clip.language)} if self._peer else {})
             for system, shown in timelines.items():
                 waits[system].append(shown.wait_s(clip.seconds))
                 lags[system] += shown.lags_s(spoken)
+                texts[system].append(raw if system == "ours" else shown.text)
         if clips:
             yield f"Stop to final text, {len(clips)} clips of {name}", _compared(waits)
             yield "  word to screen", _compared(lags)
             yield "  erased for each character kept", f"{erased / max(1, kept):.2f}"
-            yield "  error rate, live", _rates([clip.text for clip in clips], ours, stock)
+            yield "  error rate, live", _rates([clip.text for clip in clips], **texts)
 
     def _live(self, clip: Clip) -> tuple[Timeline, str]:
         shown: list[tuple[float, str]] = []
@@ -103,8 +104,8 @@ def _progress(clips: Sequence[Clip], name: str) -> "tqdm[Clip]":
     return tqdm(clips, name, disable=None, leave=False)
 
 
-def _rates(references: Sequence[str], ours: Sequence[str], stock: Sequence[str]) -> str:
-    return f"ours {error_rate(references, ours):.1f}, stock {error_rate(references, stock):.1f}"
+def _rates(references: Sequence[str], **heard: Sequence[str]) -> str:
+    return ", ".join(f"{system} {error_rate(references, texts):.1f}" for system, texts in heard.items() if texts)
 
 
 def _compared(times_s: dict[str, list[float]]) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from asmeant.audio.files import read_audio
 from asmeant.audio.vad import FRAME, Vad
 from asmeant.errors import InputError
+from asmeant.reading import read_text
 from asmeant.sound import RATE, Audio, silence
 
 SHORT_S = (4, 6.5)
@@ -55,7 +56,7 @@ class Clips:
 def load_clips(manifest: Path, tuning: bool) -> Clips:
     """Every other speech row is for tuning, and the rest for reporting. All noise is in both."""
     try:
-        rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+        rows = [json.loads(line) for line in read_text(manifest).splitlines() if line.strip()]
         spoken = [row for row in rows if row["text"]][0 if tuning else 1 :: 2]
         speech, noise = (
             [Clip(row["id"], row["lang"] or "en", row["text"], read_audio(_path(manifest, row["path"]))) for row in part]

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from asmeant import paths
+from asmeant.audio.voice import Voice
 from asmeant.errors import InputError, ModelError
 from asmeant.refiner.chat import Chat
 from asmeant.refiner.labels import Role
@@ -59,7 +60,7 @@ def train(
     if voiced > 0 and not (voice and recognise):
         raise InputError("Speaking dictations needs a Piper voice and a recogniser")
     _prepare([work, target], oral, count, layers, device)
-    speaker = voicing.Voice(voice) if voice and voiced > 0 else None
+    speaker = Voice(voice) if voice and voiced > 0 else None
     marked_up = list(corpus.marked_up(oral or [paths.RESOURCES / "oral"]))
     paired = list(filter(quality.sound, corpus.pairs(pairs)))
     fluent = list(filter(quality.sound, corpus.sentences(sentences)))

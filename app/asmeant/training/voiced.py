@@ -5,17 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
-import numpy as np
-import soxr
 from tqdm import tqdm
 
-from asmeant.errors import ModelError
+from asmeant.audio.voice import Voice
 from asmeant.refiner.alignment import changes, matches
 from asmeant.refiner.guard import HESITATION, forms
 from asmeant.refiner.labels import Role
-from asmeant.sound import RATE, Audio, silence
+from asmeant.sound import Audio
 from asmeant.text.words import Word, split
 from asmeant.training.journal import Journal
 from asmeant.training.markup import Dictation, Spoken
@@ -24,29 +21,6 @@ Recognise = Callable[[Audio], str]
 
 _MOST_WORDS = 60  # Whisper hears 30 seconds at once
 _LEAST_SHARE_HEARD = 0.5
-_PAUSE_S = 0.3
-
-
-class Voice:
-    """A Piper voice: an .onnx file with its .onnx.json beside it."""
-
-    def __init__(self, path: Path) -> None:
-        try:
-            from piper import PiperVoice
-        except ImportError as error:
-            raise ModelError("Speaking needs Piper: install asmeant[voices]") from error
-        try:
-            self._piper = PiperVoice.load(path)
-        except Exception as error:  # onnxruntime's errors have no narrower base
-            raise ModelError(f"{path} is not a Piper voice with {path.name}.json beside it") from error
-        self.name = path.stem
-        self.chinese = str(self._piper.config.espeak_voice).startswith(("cmn", "zh"))
-
-    def speak(self, text: str) -> Audio:
-        parts = [silence(_PAUSE_S)]
-        for sentence in self._piper.synthesize(text):
-            parts += [soxr.resample(sentence.audio_float_array, sentence.sample_rate, RATE), silence(_PAUSE_S)]
-        return np.concatenate(parts, dtype=np.float32)
 
 
 def voiced(
