@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,10 @@ def test_a_newer_format_is_refused_untouched():
 
 def test_hotkeys_are_read_as_people_write_them():
     assert Settings().changed(hotkey=" Alt + Ctrl + D ").hotkey == "ctrl+alt+d"
+
+
+def test_the_manual_lists_every_setting_as_it_is_declared():
+    manual = (Path(__file__).parents[1] / "docs" / "commands.md").read_text(encoding="utf-8")
+    defaults = Settings().model_dump(mode="json")
+    for name, field in Settings.model_fields.items():
+        assert f"| `{name}` | `{json.dumps(defaults[name])}` | {field.description} |" in manual

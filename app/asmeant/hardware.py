@@ -1,7 +1,6 @@
 """How many cores and how much memory to use, and whether a GPU really works."""
 
 import ctypes
-import gc
 import multiprocessing
 import os
 import platform
@@ -20,7 +19,6 @@ def threads() -> int:
 
 def release_memory() -> None:
     """glibc keeps what was freed: after a model has loaded, that is hundreds of megabytes."""
-    gc.collect()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -128,7 +128,7 @@ def test_swap_to_raw_and_undo(app):
 def test_after_a_focus_change_the_text_is_held_until_it_is_asked_for(app):
     user = app(DINNER_SAID)
     user.says(silence(0.1))
-    wait_for(lambda: not user.engine._typist._planner._jobs or user.engine._typist._planner._jobs[0].aimed)
+    assert wait_for(lambda: any(job.aimed for job in list(user.engine._typist._planner._jobs)))
     user.desktop.user_focuses("2")
     user.microphone.hear(SPEECH)
     user.stops()

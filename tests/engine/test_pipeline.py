@@ -18,10 +18,8 @@ def test_passages_have_clean_text_raw_text_and_times():
 def test_speech_that_was_recognised_as_its_pause_began_is_not_recognised_again():
     parts, updates = scripted_parts(DINNER_SAID), []
     pipeline = Pipeline(parts, updates.append)
-    for block in np.array_split(np.concatenate([dinner(), silence(0.3)]), 200):
-        pipeline.feed(block)
-        if pipeline._stretches.silence_s > 0.25:
-            pipeline.anticipate()
+    pipeline.feed(np.concatenate([dinner(), silence(0.25)]))
+    assert pipeline.anticipate()
     assert text_of(updates[-1].live) == DINNER_MEANT
     pipeline.finish()
     assert len(parts.recognizer.heard) == 3
