@@ -54,6 +54,14 @@ def test_the_chosen_microphone_and_languages_are_used(app):
     assert (app.microphones[-1].name, app.hints[-1].languages) == ("Headset", ["en", "de"])
 
 
+def test_an_arrow_key_opens_a_list_and_chooses_nothing(app):
+    model = control(app.page("Recognition"), "Whisper model")
+    QTest.keyClick(model, Qt.Key.Key_Down)
+    assert model.view().isVisible() and app.session.settings.model == "auto"
+    pick(model, "base")
+    assert app.session.settings.model == "base"
+
+
 def test_a_hotkey_is_recorded_while_ours_are_let_go(app):
     window = app.page("Hotkeys")
     click(window, "Dictate")

@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack, closing, suppress
 
 from asmeant.engine import control
-from asmeant.errors import NotRunningError
+from asmeant.errors import AsmeantError
 from asmeant.gui.remote import Remote
 
 _OTHER_INSTANCE_S = 30
@@ -33,7 +33,7 @@ def _become_the_instance(held: ExitStack) -> bool:
         except control.AlreadyRunningError:
             if time.monotonic() > deadline:
                 raise
-        with suppress(NotRunningError):
+        with suppress(AsmeantError):
             control.send("show")
             return False
         time.sleep(0.1)
@@ -54,6 +54,7 @@ def _run_interface(remote: Remote) -> None:
         shell.obey(remote)
         shell.greet()
         application.exec()
+        remote.quitting = True
         shell.close()
     finally:
         session.close()

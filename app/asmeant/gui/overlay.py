@@ -1,7 +1,7 @@
 """The small panel at the foot of the screen. It takes neither the focus nor clicks."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCursor, QGuiApplication
+from PySide6.QtGui import QCursor, QGuiApplication, QPainterPath, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from asmeant.gui.session import Session
@@ -13,6 +13,7 @@ SHOWN_CHARS = 160
 _NOTICE_MS = 4000
 _READING_MS_A_CHAR = 50
 _NARROW, _WIDE, _ABOVE_EDGE, _ICON = 250, 440, 48, 20
+_CORNER = 10
 _Flag = Qt.WindowType
 
 
@@ -47,6 +48,13 @@ class Overlay(QWidget):
     @property
     def available(self) -> bool:
         return self._session.settings.overlay and can_decline_focus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """With no compositor, X11 paints translucent corners black."""
+        if QGuiApplication.platformName() == "xcb":
+            outline = QPainterPath()
+            outline.addRoundedRect(self.rect(), _CORNER, _CORNER)
+            self.setMask(QRegion(outline.toFillPolygon().toPolygon()))
 
     def _on_state(self) -> None:
         self.meter.clear()

@@ -32,6 +32,7 @@ class Remote:
         self._inbox, self._outbox = socket.socketpair()
         self._outbox.setblocking(False)
         self._closed = threading.Event()
+        self.quitting = False
 
     def take_signals(self) -> None:
         """Python runs a handler only between bytecodes, but it writes the signal's number at once."""
@@ -53,6 +54,8 @@ class Remote:
         """Called on the channel's threads."""
         if command == "status":
             return self._session.result().dictation.state if self._session.done() else "loading"
+        if self.quitting and command != "quit":
+            raise AsmeantError("Asmeant is quitting")
         if command == "route":
             return self._session.result().route().model_dump_json()
         if command == "toggle":

@@ -15,11 +15,12 @@ from asmeant.audio.chime import play_chime
 from asmeant.audio.microphone import Microphone
 from asmeant.desktop import autostart, detect
 from asmeant.desktop.base import Desktop, DesktopEvent
-from asmeant.engine.dictation import Dictation, LoadParts
+from asmeant.engine.dictation import Dictation
 from asmeant.engine.doctor import Route
 from asmeant.engine.events import Dictated, Downloading, Event, Level, Notice, Pending, State, StateChanged
 from asmeant.engine.parts import Notify, Parts, load_parts
 from asmeant.engine.take import OpenMicrophone
+from asmeant.engine.worker import LoadParts
 from asmeant.errors import SettingsError
 from asmeant.gui.background import in_background, post
 from asmeant.gui.language import tr, use_language
@@ -80,7 +81,7 @@ class Session(QObject):
         self.download: Downloading | None = None
         self.last: Dictated | None = None
         self.notice = ""
-        """The latest, until the next dictation starts."""
+        """The latest, until the next dictation or change of settings."""
         self.open_microphone = open_microphone
         self.settings = self._stored_settings()
         use_language(self.settings.interface_language)
@@ -123,6 +124,7 @@ class Session(QObject):
 
     def reload(self) -> None:
         """Have the engine take up the settings, the dictionary and the models as they are now."""
+        self.notice = ""
         self.dictation.apply(self.settings)
 
     def release_hotkeys(self) -> None:
@@ -188,7 +190,7 @@ class Session(QObject):
         """On the engine's thread."""
 
         def report(name: str, done_bytes: int, total_bytes: int) -> None:
-            if self._download_cancelled.is_set():
+            if self._download_cancelled.is_set() or wanted.model != self.settings.model:
                 raise Cancelled("The download was stopped. It resumes from Settings > Models")
             progress(name, done_bytes, total_bytes)
 

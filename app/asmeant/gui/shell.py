@@ -1,5 +1,6 @@
 """The tray, the overlay and the windows, put together round a session."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -73,6 +74,8 @@ class Shell(QObject):
         return window
 
     def close(self) -> None:
+        for notifier in self.findChildren(QSocketNotifier):
+            notifier.setEnabled(False)
         self.tray.hide()
         if isinstance(meetings := self.windows.get("meetings"), MeetingsWindow):
             meetings.shutdown()
@@ -100,7 +103,7 @@ class Shell(QObject):
         QTimer.singleShot(_MAPPED_MS, window, partial(window.windowHandle().setFlag, no_focus, False))
 
     def _on_tray(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":  # there it opens the menu
             self.open("home")
 
     def _on_notice(self, message: str) -> None:

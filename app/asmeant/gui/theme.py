@@ -4,7 +4,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from asmeant import paths
@@ -69,8 +69,11 @@ def use_theme(theme: str) -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
         font = application.font()
-        font.setFamilies([font.family(), *_CHINESE_FONTS])  # left to itself, Qt may pick a bold or Japanese face
+        font.setFamilies(
+            [QFontInfo(font).family(), *_CHINESE_FONTS]
+        )  # left to itself, Qt may pick Japanese forms of the characters
         application.setFont(font)
+    application.setStyleSheet("")  # replacing one sheet by another takes several times as long
     application.setPalette(palette)
     sheet = Template((paths.RESOURCES / "theme.qss").read_text("utf-8"))
     application.setStyleSheet(

@@ -109,7 +109,6 @@ class WelcomeWindow(Window):
         foot = row(label(tr("You can skip all of this."), "quiet"), button(tr("Done"), self.close, "primary"))
         self.setLayout(column(head, scrolling(cards), foot, margin=MARGIN, spacing=12))
         self.trial.setFocus()
-        session.state_changed.connect(self._refresh)
         session.hotkeys_taken.connect(self._refresh)
         self._refresh()
 

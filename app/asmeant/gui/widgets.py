@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QLocale, QRectF, Qt
+from PySide6.QtCore import QEvent, QLocale, QRectF, QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -136,7 +136,7 @@ class Window(QWidget):
     def __init__(self, title: str, width: int, height: int) -> None:
         super().__init__()
         self.setWindowTitle(title)
-        self.resize(width, height)
+        self.resize(QSize(width, height).boundedTo(self.screen().availableSize() * 0.92))
         for key in (QKeySequence.StandardKey.Close, QKeySequence.StandardKey.Cancel):
             QShortcut(key, self).activated.connect(self.close)
 

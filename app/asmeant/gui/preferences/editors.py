@@ -6,12 +6,14 @@ from typing import Any, get_args
 from annotated_types import Ge, Le
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
 from asmeant.gui.language import tr
 
 Commit = Callable[[Any], object]
+_STEPS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_ENDS = (Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
 def value_name(value: str) -> str:
@@ -100,6 +102,13 @@ class Choice(QComboBox):
     def display(self, value: str) -> None:
         self.offer([(value, value)])
         self.setCurrentIndex(self.findData(value))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Stepping through a closed list would apply each value on the way, and some begin a download."""
+        if event.key() in _STEPS or (not self.isEditable() and (event.key() in _ENDS or event.text().isalnum())):
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -41,7 +41,7 @@ class HotkeyButton(QPushButton):
     def __init__(self, session: Session, commit: Commit) -> None:
         super().__init__(checkable=True, autoDefault=True)
         self._session, self._commit = session, commit
-        self._chord = ""
+        self._chord = self._pressed = ""
         self.toggled.connect(self._on_toggle)
 
     def display(self, chord: str) -> None:
@@ -59,8 +59,15 @@ class HotkeyButton(QPushButton):
         if not self.isChecked():
             super().keyPressEvent(event)
         elif event.key() not in _MODIFIER_KEYS:
-            if (chord := chord_of(event)) != "escape":
-                self._commit("" if chord == "backspace" else chord)
+            self._pressed = self._pressed or chord_of(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        """Only now is the chord ours: while its keys were down, their repeats would have started a dictation."""
+        if not self.isChecked():
+            super().keyReleaseEvent(event)
+        elif self._pressed and not event.isAutoRepeat():
+            if self._pressed != "escape":
+                self._commit("" if self._pressed == "backspace" else self._pressed)
             self.setChecked(False)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -68,6 +75,7 @@ class HotkeyButton(QPushButton):
         super().focusOutEvent(event)
 
     def _on_toggle(self, recording: bool) -> None:
+        self._pressed = ""
         if recording:
             self.setFocus()
             self._session.release_hotkeys()

@@ -1,5 +1,6 @@
 """One setting as a row: its title and description from the declaration, and a control that applies it at once."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from asmeant.gui.widgets import Message, button, column, label, row
 from asmeant.settings import Settings
 
 _CONTROL_WIDTH = 250
+_keyring = ThreadPoolExecutor(1, "keyring")  # in order, and apart from our files: a locked one waits for the user
 _SPECIAL = {
     "microphone": MicrophonePicker,
     "languages": LanguagePicker,
@@ -90,7 +92,13 @@ class KeyRow(_Row):
             self._controls.setEnabled(bool(address))
             self._show_stored(False)
             if address:
-                in_background(self, lambda: bool(servers.server_key(address)), self._show_stored, failed=self.fault.say)
+                in_background(
+                    self,
+                    lambda: bool(servers.server_key(address)),
+                    self._show_stored,
+                    failed=self.fault.say,
+                    queue=_keyring,
+                )
 
     def _entered(self) -> None:
         if self.key.text():
@@ -100,7 +108,7 @@ class KeyRow(_Row):
         self.key.clear()
         self.fault.say("")
         store = partial(servers.set_server_key, getattr(self._session.settings, self._server), key)
-        in_background(self, store, lambda _: self._follow_server({self._server}), failed=self.fault.say)
+        in_background(self, store, lambda _: self._follow_server({self._server}), failed=self.fault.say, queue=_keyring)
 
     def _show_stored(self, stored: bool) -> None:
         self.key.setPlaceholderText(tr("A key is set") if stored else tr("No key"))
