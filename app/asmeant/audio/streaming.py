@@ -7,10 +7,10 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from asmeant.audio.files import LONGEST_HOURS
 from asmeant.errors import InputError
 from asmeant.sound import RATE, Audio
 
-LONGEST_HOURS = 12
 _BLOCK = 5 * RATE
 
 

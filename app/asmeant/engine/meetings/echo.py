@@ -26,11 +26,14 @@ _LOOK_BACK = 10 * RATE
 _BAND_EDGES = np.unique(np.geomspace(6, 150, 21).astype(int))  # FFT bins, from 190 Hz to 4.7 kHz
 _DELAYS = range(round(-0.3 * _FRAMES_PER_S), round(0.7 * _FRAMES_PER_S))  # Bluetooth speakers are half a second late
 _SILENT_POWER = 1e-4
-_LEAST_LIKENESS = 0.3
+_LEAST_SCORE = 6.5  # unrelated voices score 3, and seldom 5
 _LEAST_FAR_FRAMES = 25
+_MOST_JUMP_FRAMES = 12
+_LOCAL_FRAMES = 63
+_GOOD_SHARE = 0.6
 _ROOM_DECAY = 0.75  # of the power, each frame
 _ROOM_FRAMES = 30
-_ABOVE_ECHO = 8
+_ABOVE_ECHO = 6
 _LEAST_OWN_BANDS = 0.2
 _KEPT_ROUND_OWN_VOICE = round(0.3 * _FRAMES_PER_S)
 
@@ -47,12 +50,11 @@ def read_without_echo(microphone: Tape, far_side: Tape, start: int, stop: int) -
 def without_echo(near: Audio, far: Audio) -> Audio:
     if len(near) < 2 * len(_DELAYS) * _HOP or not far.any():
         return near
-    heard, played = _bands(near), _bands(far)
-    likeness, delay = max((_likeness(heard, _delayed(played, delay)), delay) for delay in _DELAYS)
-    if likeness < _LEAST_LIKENESS:
+    heard = _bands(near)
+    if (played := _aligned(heard, _bands(far))) is None:
         return near
     noise = np.quantile(heard, 0.1, axis=0) + _SILENT_POWER / 100
-    echo = _expected_echo(heard, _delayed(played, delay))
+    echo = _expected_echo(heard, played)
     own = _averaged((heard > _ABOVE_ECHO * (echo + noise)).mean(axis=1), 5) > _LEAST_OWN_BANDS
     echoing = _averaged(echo.sum(axis=1) > noise.sum(), 9) > 0
     kept = (_averaged(own, 2 * _KEPT_ROUND_OWN_VOICE + 1) > 0) | ~echoing
@@ -75,21 +77,40 @@ def _active(played: Bands) -> NDArray[np.bool_]:
     return np.asarray(power > max(_SILENT_POWER, power.max() / 1000))
 
 
-def _likeness(heard: Bands, played: Bands) -> float:
-    """How well the two rise together while the far side speaks. A room blurs the falls."""
-    active = _active(played)[2:]
+def _aligned(heard: Bands, played: Bands) -> Bands | None:
+    """The far side as late as the microphone hears it. None unless the two agree beyond chance at some delay."""
+    active = _active(played)
     if active.sum() < _LEAST_FAR_FRAMES:
-        return 0
-    levels = (np.log(bands + bands.mean(axis=0) / 100 + 1e-12) for bands in (heard, played))
-    a, b = ((level[2:] - level[:-2])[active].ravel() for level in levels)
-    return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-12))
+        return None
+    near, far = _rises(heard), _rises(played) * active[:, None]
+    agreement = {delay: (near * _delayed(far, delay)).sum(axis=1) for delay in _DELAYS}
+    usual = max(_DELAYS, key=lambda delay: agreement[delay].sum())
+    if agreement[usual].sum() <= _LEAST_SCORE * np.linalg.norm(far):
+        return None
+    # The delay jumps whenever a busy machine drops a block, so each moment takes the delays that suit it.
+    local = {d: _averaged(agreement[d], _LOCAL_FRAMES) for d in _DELAYS if abs(d - usual) <= _MOST_JUMP_FRAMES}
+    good = _GOOD_SHARE * np.max(list(local.values()), axis=0)
+    suited = [_delayed(played, delay) * (score >= good)[:, None] for delay, score in local.items()]
+    return np.asarray(np.max([_delayed(played, usual), *suited], axis=0))
+
+
+def _rises(bands: Bands) -> Bands:
+    """Whether each band rises or falls more than the others. Any two voices have onsets; few have the same ones."""
+    level = np.log(bands + 1e-9)
+    change = np.gradient(level, axis=0)
+    return np.asarray(np.sign(change - np.median(change, axis=1, keepdims=True)))
 
 
 def _expected_echo(heard: Bands, played: Bands) -> Bands:
     """The far side as a room rings with it, at the strength that each band usually comes back with."""
-    rung = np.max([_delayed(played, age) * _ROOM_DECAY ** max(0, age - 1) for age in range(-1, _ROOM_FRAMES)], axis=0)
+    rung = _rung(played)
     loud = rung >= np.quantile(rung[_active(played)], 0.5, axis=0)
-    return np.asarray(rung * np.nanquantile(np.where(loud, heard / (rung + 1e-12), np.nan), 0.4, axis=0))
+    return np.asarray(rung * np.nanquantile(np.where(loud, _rung(heard) / (rung + 1e-12), np.nan), 0.3, axis=0))
+
+
+def _rung(bands: Bands) -> Bands:
+    echoes = [_delayed(bands, age) * _ROOM_DECAY ** max(0, age - 1) for age in range(-1, _ROOM_FRAMES)]
+    return np.asarray(np.max(echoes, axis=0))
 
 
 def _averaged(values: NDArray[np.generic], frames: int) -> NDArray[np.float64]:

@@ -166,7 +166,7 @@ class Notebook:
         self._publish(Changed(meeting))
 
     def play(self, meeting: int, line: Line) -> None:
-        if self._recorder:
+        if self._recorder and self._recorder.running:
             raise InputError("Pause the recording to play a line, or it would be recorded again")
         self.stop_playing()
         self._silenced = threading.Event()

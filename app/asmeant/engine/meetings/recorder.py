@@ -11,7 +11,7 @@ from asmeant.audio.system import Source
 from asmeant.engine.events import Notice
 from asmeant.engine.meetings.events import Levels, Publish
 from asmeant.errors import MicrophoneError, StoreError
-from asmeant.sound import RATE, Audio
+from asmeant.sound import RATE, Audio, silence
 from asmeant.store.meeting_records import Track
 from asmeant.store.tapes import Tape
 
@@ -69,6 +69,10 @@ class Recorder:
         for thread in self._threads:
             thread.start()
 
+    @property
+    def running(self) -> bool:
+        return not self._closed.is_set()
+
     def close(self) -> None:
         """Returns once all that was heard is on the disk."""
         self._closed.set()
@@ -95,6 +99,8 @@ class Recorder:
 
     def _write(self) -> None:
         try:
+            for tape in self._tapes.values():
+                tape.append(silence(_GAP_AT_A_PAUSE_S if tape.samples else 0))
             while not self._closed.wait(_TICK_S):
                 self._publish(Levels(self._drain(), time.monotonic() - self._origin))
             self._drain()

@@ -6,6 +6,7 @@ from pathlib import Path
 from asmeant import paths
 from asmeant.audio.streaming import stream_audio
 from asmeant.engine.parts import Parts
+from asmeant.engine.terms import TimedText, repair_terms
 from asmeant.errors import InputError, StoreError
 from asmeant.refiner.chat import Chat
 from asmeant.sound import Audio
@@ -71,12 +72,10 @@ def repair(
     store: MeetingStore, meeting: int, parts: Parts, chat: Chat | None, on_progress: Callable[[float], None]
 ) -> int:
     """Returns how many terms changed. Edited lines are read, as the best evidence there is, but never changed."""
-    from asmeant.engine.terms import TimedText, repair_terms
-
     contents = store.contents(meeting)
     lines = [line for line in contents.lines if line.text]
     found = repair_terms(
-        [TimedText(line.start_s, line.end_s, line.text) for line in lines],
+        [TimedText(line.start_s, line.end_s, line.text, line.raw) for line in lines],
         lambda index: sound_of(store, meeting, lines[index]),
         parts.recognizer,
         languages=parts.style.settings.languages,

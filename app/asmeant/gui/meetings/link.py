@@ -18,13 +18,14 @@ _RETRY_MS = 5000
 class Link(QObject):
     happened = Signal(object)
     failed = Signal(str)
+    saved_at_last = Signal()
 
     def __init__(self, parent: QObject, open_notebook: Callable[[Publish], Notebook]) -> None:
         super().__init__(parent)
         self._open_notebook = open_notebook
         self._notebook: Notebook | None = None
         self._queue = ThreadPoolExecutor(1, "meetings")
-        self._closed = False
+        self._closed = self._behind = False
         self._unsaved: dict[Hashable, Callable[[Notebook], object]] = {}
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         self._retry.timeout.connect(self._save_again)
@@ -47,9 +48,13 @@ class Link(QObject):
         def saved(_: object) -> None:
             if self._unsaved.get(what) is work:
                 del self._unsaved[what]
+            if self._behind and not self._unsaved:
+                self._behind = False
+                self.saved_at_last.emit()
 
         def failed(message: str) -> None:
             self.failed.emit(tr("What you wrote is not saved yet. {reason}").format(reason=message))
+            self._behind = True
             self._retry.start()
 
         self._unsaved[what] = work

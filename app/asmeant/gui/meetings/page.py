@@ -38,7 +38,7 @@ class MeetingPage(QWidget):
         """For each load under way, the revisions that may have come too late for it."""
         self.title = QLineEdit(accessibleName=tr("Title"), maxLength=_LONGEST_NAME)
         self.title.setStyleSheet(
-            "QLineEdit { font-size: 14pt; font-weight: 600; }"
+            "QLineEdit { font-size: 14pt; font-weight: 600; min-height: 28px; }"
             "QLineEdit:!focus:!hover { background: transparent; border-color: transparent; }"
         )
         self.title.editingFinished.connect(self._rename)

@@ -27,6 +27,7 @@ class RecordingBar(QWidget):
         super().__init__()
         self._link = link
         self.state = Recording(None)
+        self._starting = False
         self._system_device: str | None = ""
         """Empty for the computer's own sound, and None for no second track."""
         self.record = button(tr("Record"), self.toggle, "primary")
@@ -47,12 +48,12 @@ class RecordingBar(QWidget):
     def toggle(self) -> None:
         if self.state.meeting:
             self._link.call(Notebook.stop)
-        elif self.record.isEnabled():
+        elif not self._starting:
             speakers: dict[Track, str] = {"me": tr("Me"), "others": tr("Others")}
             if self._system_device is None:
                 del speakers["others"]
             values = tr("Untitled meeting"), speakers, self.own_microphone.isChecked(), self._system_device or ""
-            self.record.setEnabled(False)
+            self._starting = True
             self._link.call(lambda notebook: notebook.record(*values), self.started.emit, self._not_started)
 
     def toggle_pause(self) -> None:
@@ -60,7 +61,7 @@ class RecordingBar(QWidget):
 
     def show_state(self, state: Recording) -> None:
         self.state, recording = state, state.meeting is not None
-        self.record.setEnabled(True)
+        self._starting = False
         self.record.setText(tr("Stop") if recording else tr("Record"))
         self.pause.setText(tr("Resume") if state.paused else tr("Pause"))
         self.sources.setVisible(not recording)
@@ -80,7 +81,7 @@ class RecordingBar(QWidget):
                 self.meters[track].push(peak)
 
     def _not_started(self, message: str) -> None:
-        self.record.setEnabled(True)
+        self._starting = False
         self._link.failed.emit(message)
 
     def _sources_menu(self) -> QMenu:

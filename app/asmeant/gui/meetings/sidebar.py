@@ -45,7 +45,7 @@ class Sidebar(QWidget):
         self._current: int | None = None
         self._model = _MeetingsModel(self)
         self.search = QLineEdit(placeholderText=tr("Search"), accessibleName=tr("Search"), clearButtonEnabled=True)
-        self.list = QListView(uniformItemSizes=True, accessibleName=tr("Meetings"))
+        self.list = QListView(accessibleName=tr("Meetings"))
         self.list.setProperty("role", "sidebar")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

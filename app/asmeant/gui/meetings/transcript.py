@@ -103,7 +103,7 @@ class TranscriptView(QTableView):
             self.commitData(editor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.hasFocus():
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() != self.State.EditingState:
             self._on_current(self._edit)
         else:
             super().keyPressEvent(event)

@@ -79,6 +79,7 @@ class MeetingsWindow(Window):
     def _connect(self) -> None:
         self.link.happened.connect(self._on_event)
         self.link.failed.connect(self._complain)
+        self.link.saved_at_last.connect(lambda: self._tell(""))
         self.bar.started.connect(self.sidebar.choose)
         self.sidebar.chosen.connect(self._open)
         self.sidebar.rename_wanted.connect(self._begin_renaming)
