@@ -111,8 +111,12 @@ class Settings(BaseModel):
         min_length=1,
     )
     window_chunks: int = _setting(
-        6, "Refiner", "Window size K", "How many chunks are cleaned together: how far back a correction reaches.",
-        ge=1, le=12,
+        6,
+        "Refiner",
+        "Window size K",
+        "How many chunks are cleaned together: how far back a correction reaches.",
+        ge=1,
+        le=12,
     )
     chunk_chars: int = _setting(80, "Refiner", "Chunk length", "The most characters in a chunk.", ge=20, le=200)
 
@@ -134,7 +138,7 @@ class Settings(BaseModel):
     theme: Literal["system", "light", "dark"] = _setting("system", "General", "Theme", "Light or dark windows.")
     start_at_login: bool = _setting(False, "General", "Start at login", "Start Asmeant when you log in.")
 
-    def changed(self, **values: object) -> "Settings":
+    def changed(self, /, **values: object) -> "Settings":
         """A copy with these values, which are checked."""
         try:
             return Settings.model_validate(self.model_dump() | values)
@@ -156,7 +160,9 @@ def load() -> Settings:
     path = settings_path()
     try:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if (found := values.pop("format", FORMAT)) == FORMAT:
+        if not isinstance(found := values.pop("format", FORMAT), int):
+            raise SettingsError("format must be a number")
+        if found <= FORMAT:
             return Settings().changed(**values)
     except FileNotFoundError:
         return Settings()

@@ -3,7 +3,7 @@
 import pytest
 
 from asmeant.desktop import draft
-from asmeant.desktop.planner import LOST_TRACK, UNSAFE_TO_ERASE, Delivered
+from asmeant.desktop.planner import LOST_TRACK, UNSAFE_TO_ERASE, Delivered, Secret
 from asmeant.settings import Profile
 from support.dictating import Dictating
 
@@ -159,7 +159,7 @@ def test_a_password_is_neither_revised_nor_shown_nor_remembered():
     user.hear("hunter2")
     user.finish()
     assert user.desktop.keys == list("hunter2")
-    assert user.events == [Delivered("", secret=True)]
+    assert user.events == [Secret(), Delivered("", secret=True)]
 
 
 def test_cancel_stops_at_once_and_erases_nothing():

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.fake_desktop import FakeDesktop
-from support.speech import DINNER_MEANT, DINNER_SAID, FakeMicrophone, dinner, scripted_parts
-from support.x11 import wait_for
 
 from asmeant.engine import dictation as engine
 from asmeant.engine.events import Dictated, Notice
-from asmeant.errors import MicrophoneError, ServerError
+from asmeant.errors import AsmeantError, MicrophoneError, ModelError, ServerError
 from asmeant.settings import Settings
 from asmeant.sound import RATE, silence, to_pcm
 from asmeant.store import recovery
+from support.fake_desktop import FakeDesktop
+from support.speech import DINNER_MEANT, DINNER_SAID, FakeMicrophone, dinner, scripted_parts
+from support.x11 import wait_for
 
 SPEECH = np.concatenate([dinner(), silence(1)])
 FIRST_SENTENCE = int(2.75 * RATE)
@@ -109,9 +109,8 @@ def test_cancel_erases_nothing_and_keeps_the_words(app):
     user.rests()
     user.desktop.modifier = False
     assert user.desktop.text == DINNER_SAID[0]
-    user.desktop.user_focuses("2")
     user.engine.insert()
-    user.shows(DINNER_MEANT)
+    user.shows(f"{DINNER_SAID[0]} Saturday. Ask for a quiet table.")
 
 
 def test_swap_to_raw_and_undo(app):
@@ -134,10 +133,29 @@ def test_after_a_focus_change_the_text_is_held_until_it_is_asked_for(app):
     user.stops()
     assert user.told("not typed")
     assert user.desktop.text == ""
-    assert recovery.undelivered()
+    assert (recovery.undelivered(), recovery.load_held()) == ([], DINNER_MEANT)
     user.desktop.user_presses("insert")
     user.shows(DINNER_MEANT)
-    assert wait_for(lambda: not recovery.undelivered())
+    assert wait_for(lambda: not recovery.load_held())
+
+
+def test_held_text_is_offered_in_the_next_run_and_no_later():
+    recovery.save_held("Left over.")
+    user = App([])
+    assert user.told("not typed")
+    user.engine.close()
+    assert recovery.load_held() == ""
+
+
+def test_with_no_model_a_start_fails_with_the_reason():
+    def load(*_):
+        raise ModelError("The model cannot be downloaded")
+
+    dictation = engine.Dictation(Settings(), FakeDesktop(), lambda event: None, load, FakeMicrophone())
+    assert wait_for(lambda: dictation.state == "idle")
+    with pytest.raises(AsmeantError, match="cannot be downloaded"):
+        dictation.start().result()
+    dictation.close()
 
 
 def test_words_spoken_while_the_models_load_are_typed(app):
@@ -152,6 +170,7 @@ def test_words_spoken_while_the_models_load_are_typed(app):
 def test_a_password_is_not_kept(app):
     user = app(DINNER_SAID, FakeDesktop(password=True))
     user.says(SPEECH)
+    assert wait_for(lambda: not recovery.undelivered())
     user.stops()
     assert not [event for event in user.events if isinstance(event, Dictated)]
     assert recovery.undelivered() == []
@@ -170,16 +189,17 @@ def test_sound_left_by_a_crash_is_recognised_at_the_next_start(app, home):
 def test_sound_that_crashed_the_recogniser_is_handed_to_the_user(app, home):
     (home / "recovery").mkdir()
     (home / "recovery" / "1.v1.pcm").write_bytes(to_pcm(SPEECH))
-    (home / "recovery" / "1.v1.trying").touch()
+    (home / "recovery" / "1.v1.trying").write_bytes(b"xx")
     assert app([]).told("1.v1.wav")
     assert [path.name for path in (home / "recovery").iterdir()] == ["1.v1.wav"]
 
 
 def test_speech_that_a_server_failed_on_is_recognised_once_it_works(app):
     user = app([ServerError("The server is down"), "Hello.", *DINNER_SAID])
-    user.says(SPEECH)
+    user.says(SPEECH[:FIRST_SENTENCE])
     assert user.told("The server is down")
-    user.rests()
+    user.microphone.hear(SPEECH[FIRST_SENTENCE:])
+    user.stops()
     user.says(SPEECH[:FIRST_SENTENCE])
     user.stops()
     assert wait_for(lambda: Dictated(" ".join(DINNER_SAID), DINNER_MEANT) in user.events)
@@ -237,4 +257,4 @@ def test_quitting_while_dictating_types_the_rest():
     user = App(DINNER_SAID)
     user.says(dinner())
     user.engine.close()
-    assert user.desktop.text == DINNER_MEANT or recovery.undelivered()
+    assert user.desktop.text == DINNER_MEANT

@@ -1,10 +1,10 @@
 import numpy as np
-from support.speech import DINNER_MEANT, DINNER_SAID, dinner, scripted_parts
 
 from asmeant.engine.pipeline import Pipeline, transcribe
 from asmeant.engine.transcript import raw_of, text_of
 from asmeant.refiner import load
 from asmeant.sound import silence
+from support.speech import DINNER_MEANT, DINNER_SAID, dinner, scripted_parts
 
 
 def test_passages_have_clean_text_raw_text_and_times():
@@ -33,12 +33,14 @@ def test_a_language_that_the_refiner_does_not_know_is_left_alone():
 def test_the_script_is_the_users_own():
     said = ["這是头发,", "對嗎?", "好."]
     assert raw_of(transcribe(dinner(), scripted_parts(said, "zh"))) == "这是头发，对吗？好。"
-    assert raw_of(transcribe(dinner(), scripted_parts(said, "zh", chinese_script="traditional"))) == "這是頭髮，對嗎？好。"
+    assert (
+        raw_of(transcribe(dinner(), scripted_parts(said, "zh", chinese_script="traditional"))) == "這是頭髮，對嗎？好。"
+    )
 
 
 def test_if_the_refiner_fails_the_words_come_as_heard(monkeypatch):
     notices, parts = [], scripted_parts(DINNER_SAID)
-    monkeypatch.setattr(load, "EditRefiner", lambda tagger: lambda words: 1 / 0)
+    monkeypatch.setattr("asmeant.refiner.edits.EditRefiner", lambda tagger: lambda words: 1 / 0)
     style = type(parts.style)(parts.style.settings, load.load_refiner(parts.style.settings, notices.append))
     assert text_of(transcribe(dinner(), type(parts)(parts.recognizer, style))) == " ".join(DINNER_SAID)
     assert len(notices) == 1

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from support.speech import DINNER_SAID, PUBLIC_DATA, dinner, needs_public_data, style_for
 
 from asmeant import hardware
 from asmeant.audio.files import read_audio
@@ -15,6 +14,7 @@ from asmeant.recognizer.base import Heard, Hint
 from asmeant.recognizer.whisper import Whisper
 from asmeant.sound import RATE, silence
 from asmeant.text.words import has_han, keys
+from support.speech import DINNER_SAID, PUBLIC_DATA, dinner, needs_public_data, style_for
 
 ENGLISH = Hint(["en"])
 
@@ -79,3 +79,18 @@ def test_the_language_follows_the_speaker(whisper):
     text = text_of(transcribe(audio, Parts(whisper, style_for(refiner="off"))))
     assert has_han(text[:5])
     assert text.endswith("quiet table.")
+
+
+@pytest.mark.parametrize(
+    ("text", "echo"),
+    [
+        ("Bank of New York.", False),
+        ("欧阳娜娜", False),
+        ("是普通话。", False),
+        ("Ask Osei, Nkechi, 欧阳娜娜 to come.", False),
+        ("Osei, Nkechi, 欧阳娜娜.", True),
+        ("好的，下面是普通话的句子。", True),
+    ],
+)
+def test_an_echo_of_the_prompt_is_told_from_speech(whisper, text, echo):
+    assert whisper.prompts.echoes(text, Hint(["en"], ["Bank of New York", "Osei", "Nkechi", "欧阳娜娜"])) == echo

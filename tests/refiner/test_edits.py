@@ -16,7 +16,11 @@ MARKS = {"": Mark.NONE, ",": Mark.COMMA, "，": Mark.COMMA, ".": Mark.STOP, "。
 def applied(line, sure=1.0, roles=None):
     spoken = parse(line).spoken
     tags = [
-        Tag((roles or {}).get(item.role, item.role), sure * (item.role != Role.KEEP), MARKS[item.clean_punct])
+        Tag(
+            (roles or {}).get(item.role, item.role),
+            sure * (item.role != Role.KEEP),
+            MARKS.get(item.clean_punct, Mark.SAME),
+        )
         for item in spoken
     ]
     return join(apply_tags([item.word for item in spoken], tags).words)
@@ -27,7 +31,10 @@ def applied(line, sure=1.0, roles=None):
     [
         ("<Um,> we need <the, the> the copy<, you know,> by noon.", "We need the copy by noon."),
         ("Put it in [the garage.] {No.} The spare room.", "Put it in the spare room."),
-        ("The van comes on [1:Monday]. Leave it. {Sorry, (1:Friday), not Monday.}", "The van comes on Friday. Leave it."),
+        (
+            "It is on [1:Monday]. Leave it. {Sorry, (1:Friday), not Monday.}",
+            "It is on Friday. Leave it.",
+        ),
         ("Ask [1:Jon]{, spelled J O H N (1=John),} to call.", "Ask John to call."),
         ("<呃，>用[map。]{不对，}filter来处理。", "用filter来处理。"),
         ("我姓[1:章]{，弓长张(1=张)}。", "我姓张。"),
@@ -60,3 +67,7 @@ def test_a_full_stop_goes_only_where_the_speaker_paused():
     assert join(apply_tags(words, tags).words) == "I think we. Should go."
     words[2] = replace(words[2], pause=True)
     assert join(apply_tags(words, tags).words) == "I think we should go."
+
+
+def test_half_a_pair_of_quotes_is_never_removed():
+    assert applied('He said <"um,> hello" to me.') == 'He said "um, hello" to me.'

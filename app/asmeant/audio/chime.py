@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from asmeant.audio.microphone import _lock, _portaudio
+from asmeant.audio.microphone import PORTAUDIO_LOCK, load_portaudio
 from asmeant.sound import Audio
 
 _NOTES_HZ = (660, 880)
@@ -20,7 +20,7 @@ def chime(rising: bool, rate: int) -> Audio:
 
 def play_chime(rising: bool) -> None:
     """Blocks while it sounds, as a search for microphones would end its stream. With no speaker it does nothing."""
-    portaudio = _portaudio()
-    with _lock, suppress(portaudio.PortAudioError):
+    portaudio = load_portaudio()
+    with PORTAUDIO_LOCK, suppress(portaudio.PortAudioError):
         rate = round(portaudio.query_devices(kind="output")["default_samplerate"])
         portaudio.play(chime(rising, rate), rate, blocking=True)

@@ -15,11 +15,11 @@ from asmeant.sound import RATE, Audio
 _BLOCK_S = 0.02
 _STALLED_S = 2
 _FIRST_BLOCK_S = 5  # a Bluetooth headset takes seconds to change profile
-_lock = threading.RLock()
+PORTAUDIO_LOCK = threading.RLock()
 _open: set["Microphone"] = set()
 
 
-def _portaudio() -> Any:
+def load_portaudio() -> Any:
     try:
         import sounddevice
     except OSError as error:
@@ -30,19 +30,19 @@ def _portaudio() -> Any:
 
 
 def _inputs() -> dict[str, int]:
-    devices = _portaudio().query_devices()
+    devices = load_portaudio().query_devices()
     return {device["name"]: device["index"] for device in reversed(devices) if device["max_input_channels"]}
 
 
 def _look_again() -> None:
     """PortAudio lists devices only as it starts, and starting it again ends every stream."""
     if not _open:
-        _portaudio()._terminate()
-        _portaudio()._initialize()
+        load_portaudio()._terminate()
+        load_portaudio()._initialize()
 
 
 def microphones() -> list[str]:
-    with _lock:
+    with PORTAUDIO_LOCK:
         _look_again()
         return sorted(_inputs())
 
@@ -53,7 +53,7 @@ class Microphone:
     def __init__(self, name: str, on_audio: Callable[[Audio], None]) -> None:
         self._on_audio = on_audio
         self._deadline = time.monotonic() + _FIRST_BLOCK_S
-        with _lock:
+        with PORTAUDIO_LOCK:
             if name and name not in _inputs():
                 _look_again()
             self.substituted = bool(name) and name not in _inputs()
@@ -71,13 +71,13 @@ class Microphone:
         return time.monotonic() > self._deadline
 
     def close(self) -> None:
-        with _lock, suppress(_portaudio().PortAudioError):
+        with PORTAUDIO_LOCK, suppress(load_portaudio().PortAudioError):
             _open.discard(self)
             self._stream.abort()
             self._stream.close()
 
     def _start(self, name: str) -> Any:
-        portaudio = _portaudio()
+        portaudio = load_portaudio()
         if not (inputs := _inputs()):
             raise MicrophoneError("No microphone was found: plug one in, or check the sound settings")
         try:

@@ -48,4 +48,8 @@ def main() -> None:
 
             run()
     except (AsmeantError, OSError) as error:
-        sys.exit(f"asmeant: {error}")
+        sys.exit(f"asmeant: {' '.join(str(error).split())}")
+    except Exception as error:
+        if os.environ.get("ASMEANT_DEBUG"):
+            raise
+        sys.exit(f"asmeant: {type(error).__name__}: {' '.join(str(error).split())} (set ASMEANT_DEBUG=1 for more)")

@@ -11,9 +11,9 @@ from pathlib import Path
 import platformdirs
 
 from asmeant import paths
+from asmeant.desktop.base import APP_ID
 from asmeant.errors import DesktopError
 
-APP_ID = "io.github.asmeant.Asmeant"
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
 

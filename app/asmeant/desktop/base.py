@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+APP_ID = "io.github.asmeant.Asmeant"
+
 Key = Literal["backspace", "enter", "shift+enter"]
 
 

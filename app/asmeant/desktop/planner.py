@@ -35,7 +35,12 @@ class Refused:
     reason: str
 
 
-TypistEvent = Waiting | Delivered | Refused
+@dataclass(frozen=True)
+class Secret:
+    """The dictation under way goes into a password field."""
+
+
+TypistEvent = Waiting | Delivered | Refused | Secret
 
 
 @dataclass(frozen=True)
@@ -171,6 +176,8 @@ class Planner:
             job.mode = "append" if job.profile.mode == "revise" and not self._sees_input else job.profile.mode
         job.aimed = True
         if focus and focus.password and focus.window == job.window:
+            if not job.secret and job is self._open:
+                self._emit(Secret())
             job.secret = True
             job.mode = "append" if job.mode == "revise" else job.mode
             job.draft.stop_revising()

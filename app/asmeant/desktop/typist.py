@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Sequence
 
 from asmeant.desktop.base import Desktop
-from asmeant.desktop.planner import Delivered, Planner, Refused, TypistEvent, Waiting
+from asmeant.desktop.planner import Delivered, Planner, Refused, Secret, TypistEvent, Waiting
 from asmeant.errors import DesktopError
 from asmeant.settings import Profile
 
-__all__ = ["Delivered", "Refused", "Typist", "TypistEvent", "Waiting"]
+__all__ = ["Delivered", "Refused", "Secret", "Typist", "TypistEvent", "Waiting"]
 
 MODIFIER_POLL_S = 0.015
 CLOSE_TIMEOUT_S = 3

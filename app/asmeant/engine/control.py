@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import AuthenticationError
-from multiprocessing.connection import Client, Connection, Listener
+from multiprocessing.connection import Client, Connection, Listener, answer_challenge, deliver_challenge
 from pathlib import Path
 
 from asmeant import paths
@@ -28,16 +28,23 @@ def send(command: str) -> str:
     """The app's answer. Its refusal is raised here."""
     try:
         card = json.loads(_card().read_bytes())
-        with Client(card["address"], authkey=bytes.fromhex(card["key"])) as connection:
+        with Client(card["address"]) as connection:
+            key = bytes.fromhex(card["key"])
+            answer_challenge(_ready(connection), key)
+            deliver_challenge(connection, key)
             connection.send_bytes(command.encode())
-            if not connection.poll(_ANSWER_S):
-                raise AsmeantError("Asmeant is running but does not answer")
-            reply = json.loads(connection.recv_bytes())
+            reply = json.loads(_ready(connection).recv_bytes())
     except (OSError, EOFError, ValueError, AuthenticationError) as error:
         raise NotRunningError("Asmeant is not running: start it with `asmeant`") from error
     if "error" in reply:
         raise AsmeantError(reply["error"])
     return str(reply["answer"])
+
+
+def _ready(connection: Connection) -> Connection:
+    if not connection.poll(_ANSWER_S):
+        raise AsmeantError("Asmeant is running but does not answer")
+    return connection
 
 
 class AlreadyRunningError(AsmeantError):
@@ -60,21 +67,31 @@ def single_instance() -> Iterator[None]:
 def serve(answer: Callable[[str], str]) -> Iterator[None]:
     """Each command is answered on a thread of its own."""
     key = os.urandom(32)
-    listener = Listener(authkey=key, backlog=32)
+    listener = Listener(backlog=32)
     closed = threading.Event()
 
-    def reply(connection: Connection) -> None:
-        with connection, suppress(OSError, EOFError, UnicodeError):
-            try:
-                result = {"answer": answer(connection.recv_bytes(_LONGEST_COMMAND).decode())}
-            except AsmeantError as error:
-                result = {"error": str(error)}
+    def respond(connection: Connection, command: str) -> None:
+        try:
+            result = {"answer": answer(command)}
+        except Exception as error:
+            result = {"error": str(error) or type(error).__name__}
+        with suppress(OSError):
             connection.send_bytes(json.dumps(result).encode())
+
+    def reply(connection: Connection) -> None:
+        with connection, suppress(OSError, EOFError, UnicodeError, AuthenticationError):
+            deliver_challenge(connection, key)  # here, so that a client that stalls holds up no other
+            answer_challenge(connection, key)
+            command = connection.recv_bytes(_LONGEST_COMMAND).decode()
+            # The process waits for this thread, so that `quit` gets its answer.
+            responder = threading.Thread(target=respond, args=[connection, command], name="answer", daemon=False)
+            responder.start()
+            responder.join()
 
     def accept() -> None:
         while not closed.is_set():
-            with suppress(OSError, EOFError, AuthenticationError):
-                threading.Thread(target=reply, args=[listener.accept()], name="command", daemon=False).start()
+            with suppress(OSError):
+                threading.Thread(target=reply, args=[listener.accept()], name="command", daemon=True).start()
 
     paths.write_atomically(_card(), json.dumps({"address": listener.address, "key": key.hex()}).encode())
     threading.Thread(target=accept, name="control", daemon=True).start()

@@ -17,8 +17,9 @@ from queue import Empty, SimpleQueue
 
 from asmeant.audio.microphone import Microphone
 from asmeant.desktop.base import Desktop, DesktopEvent, HotkeyPressed, HotkeyReleased
-from asmeant.desktop.typist import Delivered, Refused, Typist, TypistEvent, Waiting
+from asmeant.desktop.typist import Delivered, Refused, Secret, Typist, TypistEvent, Waiting
 from asmeant.engine.events import Dictated, Event, Notice, Pending, State, StateChanged
+from asmeant.engine.held import Held, not_typed
 from asmeant.engine.parts import Parts, load_parts
 from asmeant.engine.take import OpenMicrophone, Take
 from asmeant.engine.transcript import raw_of, text_of
@@ -27,6 +28,7 @@ from asmeant.errors import AsmeantError, MicrophoneError
 from asmeant.recognizer.models import Cancelled
 from asmeant.settings import Settings
 from asmeant.text.window import Passage, Update
+from asmeant.text.words import joined
 
 HOLD_S = 0.6
 """A hotkey that is down for longer than this stops the dictation as it is let go."""
@@ -46,6 +48,8 @@ class _Session:
     recognised: bool = False
     failed: bool = False
     delivered: Delivered | None = None
+    shown: str = ""
+    """What the typist had been given, as the user cancelled."""
 
 
 class Dictation:
@@ -71,10 +75,15 @@ class Dictation:
         self._closing = False
         self._pressed_at: float | None = None
         self._last = Dictated("", "")
-        self._held = ""
-        self._held_files: list[Path] = []
+        self._again = ""
+        """What `insert` types when nothing is held."""
+        self._held = Held()
+        self._load_error: BaseException | None = None
+        self._lost_hotkeys: list[str] = []
         self._thread = threading.Thread(target=self._run, name="dictation", daemon=True)
         self.apply(settings)
+        if self._held.text:
+            self._queue.put(self._offer)
         self._thread.start()
 
     @property
@@ -131,6 +140,7 @@ class Dictation:
             time.sleep(0.02)
         self._queue.put(None)
         self._thread.join()
+        self._held.close()
         self._typist.close()
         self._desktop.close()
 
@@ -186,17 +196,23 @@ class Dictation:
 
     def _apply(self, settings: Settings) -> None:
         self._settings = settings
-        self._loads += 1
-        self._when_done(self._worker.load(settings), self._loaded)
+        self._load()
         chords = {action: getattr(settings, name) for action, name in _HOTKEYS.items() if getattr(settings, name)}
-        if lost := self._desktop.listen(chords, self._on_desktop):
-            names = ", ".join(chords.get(action, action) for action in lost)
+        lost = [chords.get(action, action) for action in self._desktop.listen(chords, self._on_desktop)]
+        if lost and lost != self._lost_hotkeys:
+            names = ", ".join(lost)
             self._publish(Notice(f"These hotkeys cannot be had: {names}. Choose others, or bind `asmeant toggle`"))
+        self._lost_hotkeys = lost
+
+    def _load(self) -> None:
+        self._loads += 1
+        self._when_done(self._worker.load(self._settings), self._loaded)
 
     def _loaded(self, error: BaseException | None) -> None:
         self._loads -= 1
-        if error:
+        if error and not isinstance(error, Cancelled) and str(error) != str(self._load_error):
             self._report(error)
+        self._load_error = error
         self._worker.recover()
 
     def _start(self) -> _Session:
@@ -204,6 +220,9 @@ class Dictation:
             return session
         if self._closing:
             raise AsmeantError("Asmeant is quitting")
+        if self.parts is None and not self._loads:
+            self._load()
+            raise AsmeantError(str(self._load_error))
         session = _Session(Take(self._settings.microphone, self._open_microphone, self._queue.put, self._publish))
         self._sessions.append(session)
         if all(earlier.recognised for earlier in list(self._sessions)[:-1]):
@@ -223,6 +242,8 @@ class Dictation:
         if session := self._listening():
             session.by_user = by_user
             session.take.feed.stop()
+            if session.failed:
+                self._recognised(session, None)
 
     def _toggle(self) -> None:
         self._stop() if self._listening() else self._start()
@@ -231,7 +252,11 @@ class Dictation:
         if any(session.begun and not session.delivered for session in self._sessions):
             self._typist.cancel()
         for session in self._sessions:
+            if not session.take.cancelled:
+                session.shown = text_of(session.passages + session.live) if session.begun else ""
+                self._again = ""
             session.take.cancelled = True
+            self._stop(by_user=False)
             session.take.close()
 
     def _watch_microphone(self) -> None:
@@ -239,7 +264,7 @@ class Dictation:
             try:
                 session.take.check_microphone()
             except MicrophoneError as error:
-                session.by_user = False
+                self._stop(by_user=False)
                 session.take.close(error)
                 raise
 
@@ -251,14 +276,18 @@ class Dictation:
             self._typist.show(text_of(update.settled), text_of(update.live))
 
     def _recognised(self, session: _Session, error: BaseException | None) -> None:
+        if error:
+            session.failed = True
+            if not isinstance(error, Cancelled):
+                self._report(error)
+                self._publish(Notice("What you say is kept, and is recognised as soon as that works again"))
+            if session is self._listening():
+                return  # it goes on recording until the user stops
         session.take.close()
         self._show(session, Update(session.live, []))
-        session.recognised, session.failed = True, error is not None
+        session.recognised = True
         if not session.take.cancelled:
-            self._typist.finish(session.by_user and error is None)
-        if error and not isinstance(error, Cancelled):
-            self._report(error)
-            self._publish(Notice("What you said is kept, and is recognised as soon as that works again"))
+            self._typist.finish(session.by_user)
         self._conclude()
 
     def _delivered(self, session: _Session, delivered: Delivered) -> None:
@@ -266,55 +295,56 @@ class Dictation:
         self._conclude()
 
     def _conclude(self) -> None:
-        while self._sessions and (session := self._sessions[0]).recognised and (session.delivered or not session.begun):
-            self._sessions.popleft()
-            dictated, file = Dictated(raw_of(session.passages), text_of(session.passages)), session.take.recovery_file
-            delivered = session.delivered or Delivered("", False)
-            if dictated.text and not delivered.secret:
-                self._last = dictated
-                self._publish(dictated)
-            if session.failed and file and not delivered.secret:
-                self._worker.try_later(file)
-            elif delivered.held and not delivered.secret and not session.take.cancelled:
-                self._hold(delivered.held, file)
-            elif file:
-                file.unlink(missing_ok=True)
-            if not session.failed:
-                self._worker.recover()
+        while self._sessions and (first := self._sessions[0]).recognised and (first.delivered or not first.begun):
+            session = self._sessions.popleft()
+            delivered, take = session.delivered or Delivered("", False), session.take
+            text = "" if delivered.secret else text_of(session.passages)
+            if text:
+                self._last = Dictated(raw_of(session.passages), text)
+                self._publish(self._last)
+                rest = not_typed(text, session.shown, delivered.held)
+                self._again = (joined(self._again, rest) or text) if take.cancelled else text
+            if session.failed and take.recovery_file and not delivered.secret:
+                self._worker.try_later(take.recovery_file)
+                continue
+            if take.cancelled or not text or not delivered.held or self._hold(delivered.held):
+                take.forget()
+            self._worker.recover()
 
     def _recovered(self, passages: list[Passage], file: Path) -> None:
-        if not (text := text_of(passages)):
+        if text := text_of(passages):
+            self._last, self._again = Dictated(raw_of(passages), text), text
+            self._publish(self._last)
+        if not text or self._hold(text):
             file.unlink(missing_ok=True)
-            return
-        self._last = Dictated(raw_of(passages), text)
-        self._publish(self._last)
-        self._hold(text, file)
 
-    def _hold(self, text: str, file: Path | None) -> None:
-        self._held = f"{self._held} {text.lstrip(' ')}" if self._held else text
-        self._held_files += [file] if file else []
+    def _hold(self, text: str) -> bool:
+        """Returns whether the text is safe on disk."""
+        safe = self._held.add(text)
+        self._offer()
+        return safe
+
+    def _offer(self) -> None:
         how = self._settings.insert_hotkey or "`asmeant insert`"
         self._publish(Notice(f"Some text was not typed. Put the caret where it belongs, and use {how}"))
 
     def _insert(self, text: str) -> None:
         self._require_rest()
-        files: list[Path] = []
-        was_held = bool(self._held) and not text
-        if was_held:
-            text, files, self._held, self._held_files = self._held, self._held_files, "", []
-        if not (text := text or self._last.text):
+        held = "" if text else self._held.take()
+        if not (text := text or held or self._again):
             raise AsmeantError("There is no dictation to insert")
 
         def inserted(delivered: Delivered) -> None:
-            if delivered.held and was_held:
-                self._held_files += files
-                self._hold(delivered.held, None)
-            else:
-                for file in files:
-                    file.unlink(missing_ok=True)
+            if held:
+                self._hold(delivered.held) if delivered.held else self._held.save()
 
         self._on_delivery.append(inserted)
         self._typist.insert(text)
+
+    def _forget_sound(self) -> None:
+        for session in self._sessions:
+            if session.begun and not session.delivered:
+                session.take.forget()
 
     def _replace_last(self, text: str) -> None:
         self._require_rest()
@@ -355,6 +385,8 @@ class Dictation:
                 self._publish(Pending(text))
             case Refused(reason):
                 self._publish(Notice(reason))
+            case Secret():
+                self._queue.put(self._forget_sound)
             case Delivered():
                 self._queue.put(lambda: self._on_delivery.popleft()(event))
 

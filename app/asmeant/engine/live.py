@@ -63,6 +63,7 @@ class Feed:
             while pipeline.voice_is_on and not self._ended.is_set() and (left_s := self._tail_left_s()) > 0:
                 pipeline.feed(self._take(left_s))
         self._ended.set()
+        pipeline.feed(self._take(0))  # what came while the pipeline was behind
         pipeline.finish()
 
     def _tail_left_s(self) -> float:

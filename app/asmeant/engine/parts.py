@@ -39,12 +39,19 @@ def load_parts(settings: Settings, progress: Progress, notify: Notify, earlier: 
     if earlier and _same(settings, earlier.style, _RECOGNIZER_SETTINGS):
         recognizer = earlier.recognizer
     else:
-        recognizer = load_recognizer(settings, progress, notify)
+        try:
+            recognizer = load_recognizer(settings, progress, notify)
+        except AsmeantError as error:
+            if earlier is None:
+                raise
+            notify(f"The earlier speech model stays in use: {error}")
+            recognizer = earlier.recognizer
+            settings = settings.changed(**earlier.style.settings.model_dump(include=_RECOGNIZER_SETTINGS))
     refine, entries = unchanged, Dictionary([])
     try:
         keep = earlier and _same(settings, earlier.style, _REFINER_SETTINGS) and earlier.style.refine is not unchanged
         refine = earlier.style.refine if earlier and keep else load_refiner(settings, notify)
-    except AsmeantError as error:
+    except Exception as error:  # whatever is wrong with it, dictation must go on
         notify(f"The words are typed as heard: {error}")
     try:
         entries = Dictionary(dictionary.load())

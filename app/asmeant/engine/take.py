@@ -56,6 +56,14 @@ class Take:
         self._microphone = self._open()
         self._publish(Notice("The microphone stopped and was opened again: the last words may be missing"))
 
+    def forget(self) -> None:
+        """Keep none of it on disk."""
+        if self._recording:
+            self._recording.close()
+        if self.recovery_file:
+            self.recovery_file.unlink(missing_ok=True)
+        self._recording = self.recovery_file = None
+
     def close(self, error: Exception | None = None) -> None:
         self.feed.end()
         if not self.delivering.done():

@@ -1,4 +1,4 @@
-"""The thread on which dictation's models load and run, one job after another."""
+"""The threads on which dictation's models load and run. While new ones load, the old ones go on working."""
 
 from collections import deque
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from asmeant.engine.events import Downloading, Event, Notice
 from asmeant.engine.live import Feed
 from asmeant.engine.parts import Notify, Parts
 from asmeant.engine.pipeline import Pipeline, transcribe
-from asmeant.errors import AsmeantError
+from asmeant.errors import ServerError
 from asmeant.hardware import release_memory
 from asmeant.recognizer.models import Cancelled, Progress
 from asmeant.settings import Settings
@@ -26,6 +26,7 @@ class Worker:
         self.parts: Parts | None = None
         self._load_parts, self._publish, self._on_recovered = load, publish, on_recovered
         self._executor = ThreadPoolExecutor(1, "recognition")
+        self._loader = ThreadPoolExecutor(1, "loading")
         self._settings = Settings()
         self._unheard = deque(recovery.undelivered())
         self._closing = False
@@ -34,13 +35,13 @@ class Worker:
 
     def load(self, settings: Settings) -> Future[None]:
         self._settings = settings
-        return self._executor.submit(lambda: self._load() if settings is self._settings else None)
+        return self._loader.submit(lambda: self._load() if settings is self._settings else None)
 
     def recognise(self, feed: Feed, on_update: Callable[[Update], None]) -> Future[None]:
         def run() -> None:
             self._wanted = False
             if self.parts is None:
-                self._load()
+                self._loader.submit(lambda: self.parts or self._load()).result()
             assert self.parts
             feed.run(Pipeline(self.parts, on_update))
 
@@ -59,6 +60,7 @@ class Worker:
         """Waits for a dictation, but not for a download."""
         self._closing = True
         self._executor.shutdown()
+        self._loader.shutdown()
 
     def _load(self) -> None:
         self.parts = self._load_parts(self._settings, self._progress, self._notify, self.parts)
@@ -76,17 +78,19 @@ class Worker:
             raise Cancelled("Recovery goes on later")
 
     def _recover(self) -> None:
-        while self._unheard and self.parts:
-            path = self._unheard[0]
+        for _ in range(len(self._unheard)):
+            if self.parts is None:
+                break
+            path = self._unheard.popleft()
             try:
                 with recovery.opened(path) as audio:
-                    passages = transcribe(audio, self.parts, self._give_way)
-            except recovery.CrashedError as error:
-                self._unheard.popleft()
-                self._notify(str(error))
-            except (AsmeantError, OSError):
+                    self._on_recovered(transcribe(audio, self.parts, self._give_way), path)
+            except (Cancelled, ServerError):
+                self._unheard.appendleft(path)
                 break
-            else:
-                self._on_recovered(passages, self._unheard.popleft())
+            except recovery.CrashedError as error:
+                self._notify(str(error))
+            except Exception as error:  # it is tried again at the next start
+                self._notify(f"The dictation in {path} could not be recognised: {error}")
         if not self._wanted:
             release_memory()

@@ -7,7 +7,7 @@ from typing import NoReturn
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from asmeant.desktop.autostart import APP_ID
+from asmeant.desktop.base import APP_ID
 from asmeant.errors import DesktopError
 from asmeant.gui.theme import icon
 

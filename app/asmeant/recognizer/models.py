@@ -4,10 +4,8 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
-from tqdm import tqdm
 
 from asmeant import paths
 from asmeant.errors import AsmeantError, ModelError
@@ -21,7 +19,6 @@ KNOWN = {
     "turbo": ("mobiuslabsgmbh/faster-whisper-large-v3-turbo", "openai/whisper-large-v3-turbo", 1620),
     "large-v3": ("Systran/faster-whisper-large-v3", "openai/whisper-large-v3", 3090),
 }
-_FILES = ["model.bin", "model.safetensors", "vocabulary.*", "*config.json", "tokenizer.json"]
 _PARTIAL = ".partial"
 
 Progress = Callable[[str, int, int], None]
@@ -43,6 +40,11 @@ def _folder(name: str) -> Path:
     if not name.strip(".") or "\\" in name or ":" in name:
         raise ModelError(f"{name!r} is neither a model's name nor a folder that exists")
     return paths.data_dir("models") / name.replace("/", "--")
+
+
+def _complete(folder: Path) -> bool:
+    """Given a folder with no tokenizer, faster-whisper would go online for one."""
+    return (folder / "model.bin").exists() and (folder / "tokenizer.json").exists()
 
 
 def installed() -> list[Installed]:
@@ -67,7 +69,7 @@ def fetch(name: str, progress: Progress) -> Path:
     """The folder of a model, given a known name, a hub name or a folder."""
     given = Path(name).expanduser()
     if name not in KNOWN and given.exists():
-        if (given / "model.bin").exists() and (given / "tokenizer.json").exists():
+        if _complete(given):
             return given
         if not (given / "model.safetensors").exists():
             raise ModelError(f"{given} is not a Whisper model: it needs model.bin and tokenizer.json")
@@ -75,10 +77,10 @@ def fetch(name: str, progress: Progress) -> Path:
         raise ModelError(f"The model folder {given} does not exist")
     local = name not in KNOWN and given.exists()
     folder = _folder(f"converted{given.resolve().as_posix().replace(':', '')}" if local else name)
-    if not folder.exists():
+    if not _complete(folder):
         try:
             with FileLock(folder.with_name(folder.name + ".lock")):
-                if not folder.exists():
+                if not _complete(folder):
                     _install(given if local else name, folder, progress)
         except OSError as error:
             raise ModelError(f"Cannot install the model {name} in {folder.parent}: {error.strerror}") from error
@@ -98,44 +100,26 @@ def _install(source: Path | str, folder: Path, progress: Progress) -> None:
             shutil.rmtree(partial)
             raise ModelError(f"{source} is not a Whisper model that can be converted: {error}") from error
         files = converted
-    shutil.rmtree(files / ".cache", ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
     files.rename(folder)
     shutil.rmtree(partial)
 
 
 def _download(name: str, partial: Path, progress: Progress) -> Path:
     from faster_whisper.utils import _MODELS
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import logging
 
-    byte_bars: list[object] = []
+    from asmeant.recognizer.download import UnavailableError, download
 
-    class Reporter(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, total=options.get("total"), disable=True)
-            if options.get("unit") == "B":
-                byte_bars.append(self)
+    def fetched(repository: str) -> Path:
+        target = partial / repository.replace("/", "--")
+        download(repository, target, lambda done_bytes, total_bytes: progress(name, done_bytes, total_bytes))
+        return target
 
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            if byte_bars and self is byte_bars[-1]:  # the client counts bytes received, then bytes written
-                progress(name, int(self.n), int(self.total or 0))
-
-    logging.set_verbosity_error()
     if name not in KNOWN and name not in _MODELS and "/" not in name:
         raise ModelError(f"There is no model named {name}: try {', '.join(KNOWN)}, a hub name or a folder")
-    fault: Exception | None = None
-    for repository in KNOWN[name][:2] if name in KNOWN else [_MODELS.get(name, name)]:
-        target = partial / repository.replace("/", "--")
-        try:
-            snapshot_download(repository, local_dir=target, allow_patterns=_FILES, tqdm_class=Reporter, etag_timeout=10)
-        except Cancelled:
+    try:
+        return fetched(KNOWN[name][0] if name in KNOWN else _MODELS.get(name, name))
+    except UnavailableError:
+        if name not in KNOWN:
             raise
-        except Exception as error:  # the hub's client raises those of several HTTP libraries
-            fault = error
-            continue
-        # Offline, the client returns whatever an earlier try left.
-        if (target / "tokenizer.json").exists() and any(target.glob("model.*")):
-            return target
-    reason = str(fault).strip().split("\n")[0][:160] if fault else "its files are incomplete"
-    raise ModelError(f"The model {name} is not installed and cannot be downloaded (offline?): {reason}")
+        return fetched(KNOWN[name][1])

@@ -16,7 +16,7 @@ _NEEDED_IN_DICTATION = ":/@_+"  # stock Whisper bars these, and writes "3.30" an
 _TERM_TOKENS = 64
 _BEFORE_TOKENS = 24
 _SWITCH_ODDS = 3
-_ECHO_WORDS = 4
+_ECHO_TERMS = 3
 
 
 class Prompts:
@@ -62,7 +62,10 @@ class Prompts:
         return str(self._tokenizer.decode(list(tokens))).replace("\ufffd", "").strip()
 
     def echoes(self, text: str, hint: Hint) -> bool:
-        """Given noise, Whisper may read its prompt back."""
-        words = keys(text)
-        prompts = (", ".join(hint.terms), *_STYLE.values())
-        return len(words) >= _ECHO_WORDS and any(" ".join(words) in " ".join(keys(prompt)) for prompt in prompts)
+        """Given noise, Whisper may read its prompt back. A term or two alone is more likely speech."""
+        heard = " ".join(keys(text))
+        starts = range(len(hint.terms) - _ECHO_TERMS + 1)
+        runs = [", ".join(hint.terms[start : start + _ECHO_TERMS]) for start in starts[-_TERM_TOKENS:]]
+        whole = [" ".join(keys(prompt)) for prompt in (", ".join(hint.terms[-_TERM_TOKENS:]), *_STYLE.values())]
+        long_enough = any(" ".join(keys(prompt)) in heard for prompt in (*runs, *_STYLE.values()))
+        return long_enough and any(heard in prompt for prompt in whole)

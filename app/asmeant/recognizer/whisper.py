@@ -20,6 +20,7 @@ from asmeant.recognizer.drafting import Decoded
 from asmeant.recognizer.prompts import Prompts
 from asmeant.recognizer.weights import Weights
 from asmeant.sound import RATE, Audio, silence
+from asmeant.text.words import joined
 
 FULL_WINDOW_S = 30
 PADDING_S = 3.0
@@ -52,11 +53,11 @@ class Whisper:
             compute_type = "int8" if device == "cpu" else "auto"
             self._whisper = WhisperModel(str(folder), device, compute_type=compute_type, cpu_threads=threads)
             self._decoder = Decoder(Weights(folder / "model.bin"), threads) if device == "cpu" else None
-        except (RuntimeError, ValueError, OSError) as error:
+            self.model = self._whisper.model
+            self.prompts = Prompts(Tokenizer(self._whisper.hf_tokenizer, False), self._whisper.supported_languages)
+            self.preview(silence(0.1), Hint(["en"]), lambda: False)  # the first run is the slowest
+        except Exception as error:  # tokenizers and ONNX Runtime raise nothing narrower
             raise ModelError(f"{folder} is not a Whisper model that can be loaded: {error}") from error
-        self.model = self._whisper.model
-        self.prompts = Prompts(Tokenizer(self._whisper.hf_tokenizer, False), self._whisper.supported_languages)
-        self.preview(silence(0.1), Hint(["en"]), lambda: False)  # the first run is the slowest
         release_memory()
 
     def recognize(self, audio: Audio, hint: Hint) -> Heard:
@@ -66,7 +67,11 @@ class Whisper:
             draft = Heard("", attempt.language, tuple(attempt.decoded.tokens))
             attempt = self._attempt(audio, Hint([attempt.language], draft=draft), FULL_WINDOW_S, loyal=False)
         if not attempt.decoded.complete:
-            attempt = replace(attempt, decoded=drafting.without_loop(attempt.decoded))
+            unlooped = drafting.without_loop(attempt.decoded)
+            if len(unlooped.tokens) >= _MOST_TOKENS:  # more was said than Whisper can write at once
+                halves = [self.recognize(half, Hint([attempt.language])) for half in np.array_split(audio, 2)]
+                return Heard(joined(halves[0].text, halves[1].text), attempt.language)
+            attempt = replace(attempt, decoded=unlooped)
         return self._heard(attempt, hint)
 
     def preview(self, audio: Audio, hint: Hint, abandon: Callable[[], bool]) -> Heard | None:

@@ -18,6 +18,7 @@ SURE_OF_MARK = 0.9
 _STAYING = (Role.KEEP, Role.FOREIGN, Role.TARGET)
 _MARKS = {Mark.NONE: ("", ""), Mark.COMMA: (",", "，"), Mark.STOP: (".", "。"), Mark.QUESTION: ("?", "？")}
 _PLAIN_MARKS = {"", *",.?，。？"}
+_PAIRS = ("()", "[]", "“”", "（）", "《》", "「」")
 _UNPUNCTUATED_WORDS = 6
 
 
@@ -64,13 +65,19 @@ def _repairs(words: Sequence[Word], tags: Sequence[Tag]) -> Iterator[_Repair]:
     for run in _runs(tags, range(len(tags)), lambda role: role not in _STAYING):
         targets = _runs(tags, range(searched_from, run.start), lambda role: role == Role.TARGET)
         repair = _decide(words, tags, run, targets)
-        if repair:
+        if repair and _balanced(words, run):
             searched_from = run.stop if repair.values else searched_from
             yield repair
             continue
         for filler in _runs(tags, run, lambda role: role == Role.FILLER):
-            if min(tags[index].change for index in filler) >= SURE_OF_FILLER:
+            if min(tags[index].change for index in filler) >= SURE_OF_FILLER and _balanced(words, filler):
                 yield _Repair(filler)
+
+
+def _balanced(words: Sequence[Word], run: range) -> bool:
+    """Whether it can go without taking half a pair of quotes or brackets with it."""
+    text = join(words[run.start : run.stop])
+    return text.count('"') % 2 == 0 and all(text.count(a) == text.count(b) for a, b in _PAIRS)
 
 
 def _decide(words: Sequence[Word], tags: Sequence[Tag], run: range, targets: list[range]) -> _Repair | None:

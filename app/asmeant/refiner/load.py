@@ -3,14 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import llama_cpp
-
 from asmeant import hardware, paths
 from asmeant.errors import ModelError
 from asmeant.refiner.chat import LocalChat, load_chat
-from asmeant.refiner.edits import EditRefiner
 from asmeant.refiner.generative import GenerativeRefiner
-from asmeant.refiner.tagger import Tagger
 from asmeant.settings import Settings
 from asmeant.text.words import Refine, Refined, Word, chain, split
 from asmeant.text.written import written_forms
@@ -28,6 +24,9 @@ def load_refiner(settings: Settings, notify: Notify) -> Refine:
     name = settings.refiner
     if name == "off":
         return unchanged
+    from asmeant.refiner.edits import EditRefiner  # llama.cpp may not load, and "off" must work all the same
+    from asmeant.refiner.tagger import Tagger
+
     path = Path(name).expanduser()
     if name not in ("small", "server") and not path.exists():
         raise ModelError(f"There is no Refiner named {name}: give small, off, server, a GGUF file or a folder")
@@ -64,6 +63,8 @@ def _or_else(refine: Refine, fallback: Refine, consequence: str, notify: Notify)
 
 
 def _gpu_works(settings: Settings, notify: Notify) -> bool:
+    import llama_cpp
+
     if settings.device == "cpu" or not llama_cpp.llama_supports_gpu_offload():
         return False
     fault = hardware.fault_in_child(_try_gpu, str(SMALL))
@@ -73,4 +74,6 @@ def _gpu_works(settings: Settings, notify: Notify) -> bool:
 
 
 def _try_gpu(folder: str) -> None:
+    from asmeant.refiner.tagger import Tagger
+
     Tagger(Path(folder), 1, gpu=True)(split("A trial."))

@@ -1,6 +1,7 @@
-"""The sound of a dictation, on disk from the moment it is heard until its text is delivered.
+"""What a crash must not lose: sound that is not text yet, and text that is not typed yet.
 
-Format 1: `<time>.v1.pcm`, mono 16-bit little-endian samples at 16 kHz, with no header to go stale.
+Format 1: `<time>.v1.pcm` is mono 16-bit little-endian samples at 16 kHz, with no header to go stale.
+`held.v1.txt` is UTF-8 text.
 """
 
 import time
@@ -13,6 +14,7 @@ from asmeant.errors import StoreError
 from asmeant.sound import Audio, from_pcm, to_pcm, to_wav
 
 _SUFFIX = ".v1.pcm"
+_MOST_TRIES = 2
 
 
 class CrashedError(StoreError):
@@ -40,15 +42,34 @@ def undelivered() -> list[Path]:
 
 @contextmanager
 def opened(path: Path) -> Iterator[Audio]:
-    """The sound. If the last try never ended, it becomes an ordinary file that the user can play."""
+    """The sound. If the last tries never ended, it becomes an ordinary file that the user can play."""
     audio, trying = from_pcm(path.read_bytes()), path.with_suffix(".trying")
-    if trying.exists():
+    tries = trying.read_bytes() if trying.exists() else b""
+    if len(tries) >= _MOST_TRIES:
         paths.write_atomically(kept := path.with_suffix(".wav"), to_wav(audio))
         path.unlink()
         trying.unlink()
         raise CrashedError(f"A dictation could not be recognised. Its sound is in {kept}")
-    trying.touch(mode=0o600)
+    paths.write_atomically(trying, tries + b"x")
     try:
         yield audio
     finally:
         trying.unlink()
+
+
+def _held_path() -> Path:
+    return paths.data_dir("recovery") / "held.v1.txt"
+
+
+def load_held() -> str:
+    try:
+        return _held_path().read_bytes().decode(errors="replace")
+    except OSError:
+        return ""
+
+
+def save_held(text: str) -> None:
+    if text:
+        paths.write_atomically(_held_path(), text.encode())
+    else:
+        _held_path().unlink(missing_ok=True)

@@ -108,6 +108,12 @@ def following(before: Word | None, words: Sequence[Word]) -> list[Word]:
     return [replace(words[0], gap=gap_between(before, words[0], words[0].gap)), *words[1:]]
 
 
+def joined(first: str, second: str) -> str:
+    """One text after another, with the space that they need."""
+    before = split(first[-50:])
+    return first + join(following(before[-1], split(second))) if before else first + second.lstrip(" ")
+
+
 def capitalised(word: Word) -> Word:
     """With a capital, unless it is a name such as "iPhone" or "main.py" that has its own form."""
     if not re.fullmatch(r"[\"“(]?[^\W\d_]+(?:['’-][^\W\d_]+)*", word.text) or not word.text.islower():

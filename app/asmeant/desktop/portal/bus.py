@@ -13,9 +13,9 @@ from jeepney.io.common import RouterClosed
 from jeepney.io.threading import DBusRouter, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
+from asmeant.desktop.base import APP_ID
 from asmeant.errors import DesktopError
 
-APP_ID = "io.github.asmeant.Asmeant"
 BUS_NAME, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
 REGISTRY = "org.freedesktop.host.portal.Registry"
 REQUEST, SESSION = "org.freedesktop.portal.Request", "org.freedesktop.portal.Session"

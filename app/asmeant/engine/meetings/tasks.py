@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from asmeant import paths
-from asmeant.audio.streaming import stream_audio
+from asmeant.audio.files import stream_audio
 from asmeant.engine.parts import Parts
 from asmeant.engine.terms import TimedText, repair_terms
 from asmeant.errors import InputError, StoreError
