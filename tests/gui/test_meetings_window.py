@@ -54,9 +54,9 @@ class User:
     def stored(self):
         return self.store.contents(self.page.meeting.id)
 
-    def click_line(self, row):
+    def click_line(self, row, click=None):
         place = self.table.visualRect(self.page.lines.index(row, TEXT)).center()
-        self.qtbot.mouseClick(self.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        (click or self.qtbot.mouseClick)(self.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
     def begin_editing(self, row):
         self.table.setCurrentIndex(self.page.lines.index(row, TEXT))
@@ -126,6 +126,15 @@ def test_a_revision_does_not_disturb_what_the_user_is_typing(user, qtbot):
 def test_a_click_plays_the_line(user):
     user.click_line(1)
     user.sees(lambda: len(user.played), 1)
+
+
+def test_a_double_click_edits_and_the_edit_can_be_taken_back(user, qtbot):
+    user.click_line(0)
+    user.click_line(0, qtbot.mouseDClick)
+    user.retype(user.table.indexWidget(user.table.currentIndex()), "Mine.")
+    user.sees(lambda: user.stored().lines[0].text, "Mine.")
+    next(action for action in user.table.actions() if action.text() == "Undo my edit").trigger()
+    user.sees(lambda: (user.cells()[0], user.stored().lines[0].text), (THURSDAY, THURSDAY))
 
 
 def test_search_in_chinese_opens_the_meeting_at_the_line(user):

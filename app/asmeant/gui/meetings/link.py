@@ -65,7 +65,7 @@ class Link(QObject):
         self._save_again()
         if not self._closed:
             self._closed = True
-            self._queue.submit(lambda: self._notebook and self._notebook.close())
+            self._queue.submit(lambda: self._notebook.close() if self._notebook else None)
             self._queue.shutdown()
 
     def _save_again(self) -> None:

@@ -13,6 +13,7 @@ from asmeant.engine.meetings.events import Drafted, Revised
 from asmeant.engine.meetings.notebook import Notebook
 from asmeant.gui.language import tr
 from asmeant.gui.meetings.link import Link
+from asmeant.gui.meetings.naming import named
 from asmeant.gui.meetings.panes import NotesPane, SummaryPane, Tabs, TermsPane
 from asmeant.gui.meetings.progress import ProgressLine
 from asmeant.gui.meetings.transcript import TranscriptView
@@ -36,7 +37,7 @@ class MeetingPage(QWidget):
         self._query = ""
         self._loads: list[list[Revised]] = []
         """For each load under way, the revisions that may have come too late for it."""
-        self.title = QLineEdit(accessibleName=tr("Title"), maxLength=_LONGEST_NAME)
+        self.title = named(QLineEdit(maxLength=_LONGEST_NAME), tr("Title"))
         self.title.setStyleSheet(
             "QLineEdit { font-size: 14pt; font-weight: 600; min-height: 28px; }"
             "QLineEdit:!focus:!hover { background: transparent; border-color: transparent; }"
@@ -102,10 +103,11 @@ class MeetingPage(QWidget):
 
     def _transcript_side(self) -> QWidget:
         self.speakers: dict[Track, QLineEdit] = {
-            "me": QLineEdit(accessibleName=tr("Name for the microphone"), toolTip=tr("Name for the microphone")),
-            "others": QLineEdit(accessibleName=tr("Name for the others"), toolTip=tr("Name for the others")),
+            "me": named(QLineEdit(), tr("Name for the microphone")),
+            "others": named(QLineEdit(), tr("Name for the others")),
         }
         for track, field in self.speakers.items():
+            field.setToolTip(field.accessibleName())
             field.setMaximumWidth(140)
             field.setMaxLength(_LONGEST_NAME)
             field.editingFinished.connect(partial(self._rename_speaker, track))

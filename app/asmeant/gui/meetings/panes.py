@@ -1,6 +1,7 @@
 """Beside the transcript: the user's notes, the summary, and the repaired terms."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 from asmeant.engine.meetings.tasks import add_to_dictionary
 from asmeant.gui.language import tr
 from asmeant.gui.meetings.link import Link
+from asmeant.gui.meetings.naming import named
 from asmeant.gui.widgets import Message, button, column, row
 from asmeant.store.exports import Kind, clock
 from asmeant.store.meeting_records import Change, Contents, Line
@@ -25,13 +27,26 @@ _SAVE_NOTES_MS = 500
 _MOST_LINKS = 6
 
 
-def headings() -> dict[Kind, str]:
+def _headings() -> dict[Kind, str]:
     return {"summary": tr("Summary"), "decision": tr("Decisions"), "action": tr("Action items")}
+
+
+def _translated(evidence: str) -> str:
+    """The default decider gives a list of fixed reasons. A chat model's own words stay as they are."""
+
+    def reason(english: str) -> str:
+        if counted := re.fullmatch(r"[Ww]ritten so (\d+) times elsewhere", english):
+            known = tr(key := "written so {count} times elsewhere")
+            return english if known == key else known.format(count=counted[1])
+        return english if (known := tr(english.lower())) == english.lower() else known
+
+    return "; ".join(map(reason, evidence.split("; ")))
 
 
 class NotesPane(QPlainTextEdit):
     def __init__(self, link: Link) -> None:
-        super().__init__(placeholderText=tr("Your own notes"), accessibleName=tr("Notes"), tabChangesFocus=True)
+        super().__init__(placeholderText=tr("Your own notes"), tabChangesFocus=True)
+        self.setAccessibleName(tr("Notes"))
         self._link = link
         self._meeting = 0
         self._written: dict[int, str] = {}
@@ -59,7 +74,7 @@ class SummaryPane(QWidget):
 
     def __init__(self, summarise: Callable[[], object]) -> None:
         super().__init__()
-        self.text = QTextBrowser(openLinks=False, accessibleName=tr("Summary"))
+        self.text = named(QTextBrowser(openLinks=False), tr("Summary"))
         self.text.setPlaceholderText(tr("A chat model sums up the meeting, with decisions and action items."))
         self.text.anchorClicked.connect(self._clicked)
         self.start = button(tr("Summarise"), summarise)
@@ -68,7 +83,7 @@ class SummaryPane(QWidget):
     def show_contents(self, contents: Contents) -> None:
         starts_s = {line.id: line.start_s for line in contents.lines}
         parts = []
-        for kind, heading in headings().items():
+        for kind, heading in _headings().items():
             points = [point for point in contents.summary if point.kind == kind]
             parts += [f"<h4>{heading}</h4>"] if points else []
             for point in points:
@@ -90,8 +105,9 @@ class TermsPane(QWidget):
         self._link, self._lines = link, lines
         self._changes: list[Change] = []
         self._hint = Message("quiet")
-        self.list = QListWidget(accessibleName=tr("Repaired terms"))
+        self.list = named(QListWidget(), tr("Repaired terms"))
         self.list.setWordWrap(True)
+        self.list.setStyleSheet("QListView::item { padding: 7px 0; }")  # Qt wraps as if there were none at the sides
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self.enable_buttons)
@@ -106,7 +122,8 @@ class TermsPane(QWidget):
         current, self._changes = self.list.currentRow(), [change for change in contents.changes if not change.undone]
         starts_s = {line.id: line.start_s for line in contents.lines}
         self.list.clear()
-        self.list.addItems([f"{clock(starts_s[c.line])}  {c.old} → {c.new}\n{c.evidence}" for c in self._changes])
+        for c in self._changes:
+            self.list.addItem(f"{clock(starts_s[c.line])}  {c.old} → {c.new}\n{_translated(c.evidence)}")
         self.list.setCurrentRow(min(current, len(self._changes) - 1))
         self._hint.say("" if self._changes else tr("Names and jargon are checked against the whole recording."))
         self.enable_buttons()
@@ -134,7 +151,10 @@ class Tabs(QWidget):
         super().__init__()
         self.stack, self.buttons = QStackedWidget(), QButtonGroup(self)
         for index, (title, pane) in enumerate(panes.items()):
-            self.buttons.addButton(QPushButton(title, checkable=True, checked=not index, parent=self), index)
+            tab = QPushButton(title, self)
+            tab.setCheckable(True)
+            tab.setChecked(not index)
+            self.buttons.addButton(tab, index)
             self.stack.addWidget(pane)
-        self.buttons.idToggled.connect(lambda index, on: on and self.stack.setCurrentIndex(index))
+        self.buttons.idToggled.connect(lambda: self.stack.setCurrentIndex(self.buttons.checkedId()))
         self.setLayout(column(row(*self.buttons.buttons(), spacing=4), self.stack))

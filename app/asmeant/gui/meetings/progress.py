@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from asmeant.engine.meetings.events import Progress, Recording, Task
 from asmeant.gui.language import tr
+from asmeant.gui.meetings.naming import named
 from asmeant.gui.widgets import button, row
 from asmeant.store.meeting_records import Meeting
 
@@ -25,7 +26,7 @@ class ProgressLine(QWidget):
         }
         self.label = QLabel()
         self.label.setProperty("role", "quiet")
-        self.bar = QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self.bar = named(QProgressBar(textVisible=False), tr("Progress"))
         self.cancel = button(tr("Cancel"), cancel)
         layout = row(self.label, self.bar, self.cancel, spacing=12)
         layout.setContentsMargins(12, 0, 0, 0)

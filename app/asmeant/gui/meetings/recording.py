@@ -12,6 +12,7 @@ from asmeant.engine.meetings.notebook import Notebook
 from asmeant.gui.background import in_background
 from asmeant.gui.language import tr
 from asmeant.gui.meetings.link import Link
+from asmeant.gui.meetings.naming import named
 from asmeant.gui.widgets import Meter, button, row
 from asmeant.store.exports import clock
 from asmeant.store.meeting_records import Track
@@ -34,7 +35,7 @@ class RecordingBar(QWidget):
         self.pause = button(tr("Pause"), self.toggle_pause)
         self.sources = QPushButton(tr("Sources") + "    ", autoDefault=True)
         self.sources.setMenu(self._sources_menu())
-        self.clock = QLabel(accessibleName=tr("Time recorded"))
+        self.clock = named(QLabel(), tr("Time recorded"))
         self.clock.setProperty("role", "heading")
         self.meters: dict[Track, Meter] = {"me": Meter(_METER_BARS), "others": Meter(_METER_BARS)}
         self.meters["others"].setAccessibleName(tr("Level of the others"))

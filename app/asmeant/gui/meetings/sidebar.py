@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 from asmeant.gui.language import tr
 from asmeant.gui.meetings.lines import Index, Role
 from asmeant.gui.meetings.link import Link
+from asmeant.gui.meetings.naming import named
 from asmeant.gui.widgets import Message, column
 from asmeant.store.exports import clock
 from asmeant.store.meeting_records import Meeting
@@ -44,8 +45,8 @@ class Sidebar(QWidget):
         self._link = link
         self._current: int | None = None
         self._model = _MeetingsModel(self)
-        self.search = QLineEdit(placeholderText=tr("Search"), accessibleName=tr("Search"), clearButtonEnabled=True)
-        self.list = QListView(accessibleName=tr("Meetings"))
+        self.search = named(QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True), tr("Search"))
+        self.list = named(QListView(), tr("Meetings"))
         self.list.setProperty("role", "sidebar")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

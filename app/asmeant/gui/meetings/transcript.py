@@ -13,6 +13,7 @@ from asmeant.store.meeting_records import Line
 
 _PADDING = 6
 _WIDEST_SPEAKER = 140
+_NARROWEST = 400
 
 
 class _Editing(QStyledItemDelegate):
@@ -35,11 +36,14 @@ class TranscriptView(QTableView):
     silence_wanted = Signal()
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, accessibleName=tr("Transcript"))
+        super().__init__(showGrid=False)
+        self.setAccessibleName(tr("Transcript"))
+        self.setTabKeyNavigation(False)
+        self.setMinimumWidth(_NARROWEST)
         self.lines = LinesModel(self)
         self.setModel(self.lines)
         self.setItemDelegate(_Editing(self))
-        self.setStyleSheet(f"QTableView {{ outline: none; }} QTableView::item {{ padding: {_PADDING}px 2px; }}")
+        self.setStyleSheet(f"QTableView {{ outline: none; }} QTableView::item {{ padding: {_PADDING}px 0; }}")
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
