@@ -1,6 +1,5 @@
 """The decider that needs no chat model: the recording proposes spellings, and the audio chooses."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from asmeant.engine.terms.ear import Difference, Ear, Hearing
@@ -14,6 +13,7 @@ from asmeant.text.words import has_han
 _DOUBTFUL_NATS = -1.5
 _LEAST_LIKENESS = 0.4
 _SAFE_LIKENESS = 0.75
+_SAME_SOUND = 0.95
 _MOST_CANDIDATES = 4
 _UNWRITTEN_WORDS = 2
 _LONGEST_DIFFERENCE = 8
@@ -30,7 +30,7 @@ class AcousticDecider:
         self._ear = ear
         self._glossary = glossary
         self._lexicon = Lexicon()
-        self._doubted: list[Span] = []
+        self._doubted_count = 0
         self._waiting: list[Span] = []
         self._edits_seen = 0
 
@@ -43,35 +43,37 @@ class AcousticDecider:
             words = (word for line in scene.lines for word in self._record.words[line])
             doubts = {word: doubt for word in words if (doubt := self._doubt(word, confidence.get(word))) > 0}
             ranked.append((max(doubts.values(), default=0), sorted(doubts, key=doubts.__getitem__, reverse=True)))
-        self._doubted = [word for _, words in sorted(ranked, key=lambda scene: -scene[0]) for word in words]
-        self._waiting = list(self._doubted)
+        self._waiting = [word for _, words in sorted(ranked, key=lambda scene: -scene[0]) for word in words]
+        self._doubted_count = len(self._waiting)
 
     def suspects(self, most: int) -> list[Span]:
         for change in self._record.changes[self._edits_seen :]:
             if not self._glossary.mentions(change.new):  # a recovered term is news for the words already kept
-                kept = [word for word in self._doubted if word not in self._waiting]
+                kept = dict.fromkeys(decision.suspect for decision in self._record.memory)
                 self._waiting += [word for word in kept if likeness(word.text, change.new) >= _SAFE_LIKENESS]
             self._glossary.count(change.old, change.new)
         self._edits_seen = len(self._record.changes)
-        waiting = list(filter(self._record.is_open, self._waiting))
+        waiting = list(filter(self._record.is_open, dict.fromkeys(self._waiting)))
         self._waiting = waiting[most:]
         return waiting[:most]
 
     def share_done(self) -> float:
-        return 1 - len(self._waiting) / max(1, len(self._doubted))
+        return 1 - len(self._waiting) / max(1, self._doubted_count)
 
     def decide(self, suspect: Span) -> Decision:
-        proposed = list(self._from_glossary(suspect))
-        hints = [] if self._ear.can_score else [change.new for change in proposed]
+        proposed = self._from_glossary(suspect)
+        hints = self._glossary.hints if self._ear.can_score else [change.new for change in proposed]
         hearing = self._ear.again(suspect.line, hints)
         difference = hearing.at(suspect)
+        if difference and len(difference.ours) > _LONGEST_DIFFERENCE:
+            return Decision(suspect, None, "the audio is too unlike the text here")
         if difference and len(difference.heard) - len(difference.ours) >= _UNWRITTEN_WORDS:
             return Decision(suspect, None, "more was said here than is written, perhaps a correction")
         heard = self._from_hearing(suspect, hearing, difference) if difference else None
         if self._ear.can_score:
             return self._by_score(suspect, [*proposed[:_MOST_CANDIDATES], *self._from_lexicon(suspect)], heard)
         for change in proposed:
-            if heard and _same(change, heard) and likeness(change.old, change.new) >= _SAFE_LIKENESS:
+            if heard and _same(change, heard):
                 return Decision(suspect, replace(change, evidence=self._evidence(change, heard)))
         return Decision(suspect, None, "the second hearing confirms no term")
 
@@ -79,12 +81,16 @@ class AcousticDecider:
         """Above 0 for a word that is worth a check."""
         if not is_wording(word.text) or not self._record.is_open(word):
             return 0
-        rival = max((self._support(change) for change in self._from_glossary(word)), default=0)
+        rivals = self._from_glossary(word)
+        rival = max(map(self._support, rivals), default=0)
         if log_prob is None:
             return rival
         rarity = rarest(word.text)
         doubtful = log_prob < _DOUBTFUL_NATS and (rarity < RARE or log_prob < 2 * _DOUBTFUL_NATS)
-        return rival - log_prob if rival or doubtful or rarity < UNUSUAL else 0
+        # Whisper is sure of a word that is as good as a homophone of the term, and then its doubt is no guide.
+        close = any(likeness(change.old, change.new) >= _SAME_SOUND for change in rivals)
+        unsure = log_prob < _DOUBTFUL_NATS or rarity < RARE
+        return rival - log_prob if (rivals and (close or unsure)) or doubtful or rarity < UNUSUAL else 0
 
     def _runs(self, word: Span) -> list[Span]:
         words = self._record.words[word.line]
@@ -94,13 +100,18 @@ class AcousticDecider:
         )
         return [run for run in near if run.overlaps(word) and self._record.is_open(run)]
 
-    def _from_glossary(self, word: Span) -> Iterator[TermChange]:
+    def _from_glossary(self, word: Span) -> list[TermChange]:
         """Terms that sound like it and that the recording supports better, the nearest first."""
         changes = [
             run.changed(_cased(term, run.text)) for run in self._runs(word) for term in self._glossary.alike(run.text)
         ]
         changes.sort(key=lambda change: -likeness(change.old, change.new))
-        return (change for change in changes if self._support(change) > 0)
+        return [c for c in changes if self._support(c) > 0 and (self._ear.can_score or self._is_safe(c))]
+
+    def _is_safe(self, change: TermChange) -> bool:
+        """Without scores there is only a second hearing, and that leans to the term that it was given."""
+        established = self._glossary.supplied(change.new) or self._glossary.mentions(change.new) > 1
+        return established and rarest(change.old) < RARE and likeness(change.old, change.new) >= _SAFE_LIKENESS
 
     def _from_lexicon(self, word: Span) -> list[TermChange]:
         if has_han(word.text) or rarest(word.text) or self._glossary.mentions(word.text) > 1:
@@ -110,15 +121,13 @@ class AcousticDecider:
 
     def _from_hearing(self, word: Span, hearing: Hearing, difference: Difference) -> TermChange | None:
         """The part of the difference that sounds most like the words round this one."""
-        if max(len(difference.ours), len(difference.heard)) > _LONGEST_DIFFERENCE:
-            return None
         inside = [w for w in difference.ours if w.line == word.line]
         ours = [run for run in self._runs(word) if inside[0].start <= run.start and run.end <= inside[-1].end]
         pairs = [(run, other) for run in ours for other in runs(difference.heard, hearing.text, LONGEST_RUN)]
         if not pairs:
             return None
         run, other = max(pairs, key=lambda pair: (likeness(pair[0].text, pair[1].text), len(pair[0].text)))
-        is_term = min(rarest(run.text), rarest(other.text)) < RARE or has_han(run.text)
+        is_term = has_han(run.text) or rarest(other.text) < RARE or (rarest(run.text) < RARE and " " not in other.text)
         if not (is_term and may_stand_for(run.text, other.text) and likeness(run.text, other.text) >= _LEAST_LIKENESS):
             return None
         opens = hearing.text[: other.start].rstrip(' "“')[-1:] in ".!?"
@@ -143,7 +152,10 @@ class AcousticDecider:
         return rarest(text) > 0 or self._glossary.supplied(text) or (not has_han(text) and self._lexicon.zipf(text) > 0)
 
     def _support(self, change: TermChange) -> float:
-        return self._glossary.support(change.new) - self._glossary.support(change.old, but=1)
+        """A recogniser repeats its mistakes, so its repetitions do not count against the user's own spelling."""
+        glossary = self._glossary
+        ignored = glossary.mentions(change.old) if glossary.supplied(change.new) else 1
+        return glossary.support(change.new) - glossary.support(change.old, but=ignored)
 
     def _evidence(self, change: TermChange, heard: TermChange | None) -> str:
         mentions, key = self._glossary.mentions(change.new), change.new.casefold()

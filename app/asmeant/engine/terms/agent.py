@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
+from asmeant.engine.meetings.summary import estimated_tokens
 from asmeant.engine.terms.ear import Ear
 from asmeant.engine.terms.glossary import is_wording
 from asmeant.engine.terms.loop import Progress
@@ -32,7 +34,6 @@ _ANSWER_TOKENS = 400
 _LONGEST_SPAN = 6
 _LEAST_LIKENESS = 0.4
 _REASON_CHARS = 160
-_BYTES_A_TOKEN = 2.5  # few models do worse, in English or in Chinese
 
 
 class ChatDecider:
@@ -42,33 +43,33 @@ class ChatDecider:
         self._record = record
         self._ear = ear
         self._chat = chat
-        room = int(max(chat.context_tokens - 2 * _ANSWER_TOKENS, _ANSWER_TOKENS) * _BYTES_A_TOKEN)
-        self._note_bytes = room // 10
+        room = max(chat.context_tokens - 2 * _ANSWER_TOKENS, _ANSWER_TOKENS)  # the task takes as much as the answer
+        self._note_tokens = room // 10
         self._parts = deque(self._split(room // 2))
         self._part_count = len(self._parts)
         self._known = known
-        self._notes = "".join(self._fitted(list(context), spacing=0))
+        self._notes = self._shortened(context)
         self._summaries: dict[int, tuple[str, list[str]]] = {}
         self._terms: list[str] = []
         self._reasons: dict[Span, str] = {}
 
     def survey(self, on_progress: Progress) -> None:
-        counts: dict[str, int] = {}
+        counts: Counter[str] = Counter()
         for done, part in enumerate(self._parts):
             on_progress(done / self._part_count)
             answer = self._ask(SUMMARISE, notes=self._notes, transcript=[self._record.text(line) for line in part])
             terms = [term for term in _items(answer, "terms") if isinstance(term, str)]
             self._summaries |= dict.fromkeys(part, (str(answer.get("topic", ""))[:_REASON_CHARS], terms))
-            counts |= {term: counts.get(term, 0) + 1 for term in terms}
-        self._terms = sorted(counts, key=counts.__getitem__, reverse=True)
+            counts.update(terms)
+        self._terms = [term for term, _ in counts.most_common()]
 
     def suspects(self, most: int) -> list[Span]:
         while self._parts:
             part = self._parts.popleft()
             lines = {line: self._record.text(line) for line in part}
             answer = self._ask(DISCOVER, **self._background(part[0]), most=most, checked=self._checked(), lines=lines)
-            found = [span for item in _items(answer, "suspects")[:most] if (span := self._located(item, part))]
-            if found:
+            located = (self._located(item, part) for item in _items(answer, "suspects"))
+            if found := list(islice(filter(None, located), most)):
                 self._parts.append(part)
                 return found
         return []
@@ -85,7 +86,7 @@ class ChatDecider:
             line=self._record.text(suspect.line),
             span=suspect.text,
             suspicion=self._reasons[suspect],
-            heard_again=heard,
+            heard_again=self._shortened(heard, shares=4),
         )
         new, reason = answer.get("replacement"), _one_line(answer.get("reason", ""))
         if answer.get("decision") != "edit" or not isinstance(new, str) or not _is_minimal(suspect.text, new.strip()):
@@ -123,7 +124,7 @@ class ChatDecider:
     def _located(self, item: object, part: list[int]) -> Span | None:
         """The first place in the line where the span stands as whole words, and has not been checked."""
         match item:
-            case {"line": int() | str() as number, "span": str(text)} if str(number) in map(str, part):
+            case {"line": int() | str() as number, "span": str(text), **rest} if str(number) in map(str, part):
                 line, text = int(number), text.strip()
             case _:
                 return None
@@ -132,25 +133,30 @@ class ChatDecider:
         for match in re.finditer(re.escape(text), self._record.lines[line].text):
             span = Span(line, match.start(), match.end(), text)
             if span.start in starts and span.end in ends and span not in self._reasons and self._record.is_open(span):
-                self._reasons[span] = _one_line(item.get("reason", ""))
+                self._reasons[span] = _one_line(rest.get("reason", ""))
                 return span
         return None
 
-    def _split(self, most_bytes: int) -> list[list[int]]:
+    def _split(self, most_tokens: int) -> list[list[int]]:
         parts: list[list[int]] = []
-        size = most_bytes
+        size = most_tokens
         for line in sorted(self._ear.scene_of):
-            more = len(self._record.text(line).encode()) + len(f'"{line}": "", ')
-            if size + more > most_bytes:
+            more = estimated_tokens(f'"{line}": "{self._record.text(line)}", ')
+            if size + more > most_tokens:
                 parts.append([])
                 size = 0
             parts[-1].append(line)
             size += more
         return parts
 
-    def _fitted(self, items: Sequence[str], spacing: int = 4) -> list[str]:
+    def _shortened(self, text: str, shares: int = 1) -> str:
+        while estimated_tokens(text) > shares * self._note_tokens:
+            text = text[: len(text) * 9 // 10]
+        return text
+
+    def _fitted(self, items: Sequence[str]) -> list[str]:
         size = 0
-        return [item for item in items if (size := size + len(item.encode()) + spacing) <= self._note_bytes]
+        return [item for item in items if (size := size + estimated_tokens(item) + len('", "')) <= self._note_tokens]
 
 
 def _items(answer: dict[str, Any], name: str) -> list[object]:

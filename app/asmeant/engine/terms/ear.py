@@ -58,7 +58,8 @@ class Ear:
     def confidence(self, scene: Scene) -> dict[Span, float]:
         """The log-probability of each word as it was given."""
         texts = [self._record.lines[line].text for line in scene.lines]
-        log_probs, found, start = self._log_probs(scene, _joined(texts, scene)), {}, 0
+        log_probs, start = self._log_probs(scene, _joined(texts, scene)), 0
+        found: dict[Span, float] = {}
         for line, text in zip(scene.lines, texts, strict=True):
             offset = start - (len(text) - len(text.lstrip()))
             found |= {w: float(log_probs[offset + w.start : offset + w.end].sum()) for w in self._record.words[line]}
@@ -70,6 +71,10 @@ class Ear:
         scene = self.scene_of[change.line]
         new, old = (_joined([self._record.text(line, c) for line in scene.lines], scene) for c in (change, None))
         return float(self._log_probs(scene, new).sum() - self._log_probs(scene, old).sum())
+
+    def forget(self) -> None:
+        """Free the encoded audio now: the caches keep this object alive until the next full collection."""
+        self._scorer.cache_clear()
 
     def _new_scorer(self, scene: Scene) -> Scorer:
         assert self._listen

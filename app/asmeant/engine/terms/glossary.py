@@ -49,8 +49,10 @@ def rarest(text: str) -> float:
 
 def may_stand_for(old: str, new: str) -> bool:
     """Whether a change could be a repair of a term, and not of grammar."""
-    if not (is_wording(old) and is_wording(new)) or bare(old) == bare(new):
+    if not (is_wording(old) and is_wording(new)) or old.casefold() == new.casefold():
         return False
+    if bare(old) == bare(new):
+        return " " in old and " " not in new and "-" not in new
     if has_han(old) and has_han(new):
         changed = set(old) ^ set(new)
         return len(old) == len(new) and any(commonness(character) < _EVERYDAY_CHARACTER for character in changed)
@@ -64,6 +66,7 @@ class Glossary:
     def __init__(self, texts: Iterable[str], known: Sequence[str], context: str) -> None:
         self.known = {term.casefold() for term in known}
         self.noted = {term.casefold() for term in _terms(context)}
+        self.hints = [*dict.fromkeys(term for term in _terms(context) if not has_han(term)), *known]
         self._mentions: Counter[str] = Counter()
         forms: dict[str, Counter[str]] = defaultdict(Counter)
         for text in texts:
@@ -114,7 +117,7 @@ class Glossary:
                 pronounced(text), self._pronounced, scorer=Levenshtein.normalized_similarity, score_cutoff=0.5, limit=8
             )
             terms += [self._latin[index] for _, _, index in close]
-        least = _NEAR_UNUSUAL if unusual else _NEAR
+        least = _NEAR_UNUSUAL if unusual and " " not in text else _NEAR
         return [term for term in dict.fromkeys(terms) if may_stand_for(text, term) and likeness(text, term) >= least]
 
 

@@ -8,7 +8,6 @@ from rapidfuzz.distance import Levenshtein
 
 from asmeant.text.sounds import likeness
 
-_LEAST_ZIPF = 1.3
 _NEAR = 0.75
 _MOST = 3
 
@@ -31,7 +30,7 @@ class Lexicon:
     def _zipf(self) -> dict[str, float]:
         bands = enumerate(wordfreq.read_cBpack(wordfreq.available_languages("large")["en"]))
         zipfs = ((wordfreq.cB_to_zipf(-centibels), words) for centibels, words in bands)
-        return {word: zipf for zipf, words in zipfs if zipf >= _LEAST_ZIPF for word in words if word.isalpha()}
+        return {word: zipf for zipf, words in zipfs for word in words if word.isalpha()}
 
     @cached_property
     def _words(self) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from rapidfuzz.distance import Hamming
+
 from asmeant.engine.parts import Parts
 from asmeant.engine.terms import loop
 from asmeant.engine.terms.acoustic import AcousticDecider
@@ -46,9 +48,12 @@ def repair_terms(
     else:
         decider = AcousticDecider(record, ear, Glossary((line.text for line in lines), known, context))
     mostly_chinese = 2 * sum(scene.language == "zh" for scene in ear.scenes) > len(ear.scenes)
-    loop.run(record, decider, "zh" if mostly_chinese else "en", on_progress)
+    try:
+        loop.run(record, decider, "zh" if mostly_chinese else "en", on_progress)
+    finally:
+        ear.forget()
     on_progress(1)
-    script = str if lines == list(texts) else traditional
+    script = traditional if _is_traditional("".join(line.text for line in texts)) else str
     changes = sorted(record.changes, key=lambda change: (change.line, change.start))
     return [replace(c, old=texts[c.line].text[c.start : c.end], new=script(c.new)) for c in changes]
 
@@ -71,6 +76,10 @@ def repair_passages(passages: list[Passage], audio: Audio, parts: Parts) -> list
         replace(p, text=substitute(p.text, [Replacement(c.start, c.end, c.new) for c in changes if c.line == index]))
         for index, p in enumerate(passages)
     ]
+
+
+def _is_traditional(text: str) -> bool:
+    return Hamming.distance(text, _simplified(text)) > Hamming.distance(text, traditional(text))
 
 
 def _simplified(text: str) -> str:
