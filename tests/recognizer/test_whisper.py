@@ -73,6 +73,13 @@ def test_a_loop_is_cut_to_one_turn_and_a_meant_repeat_is_not():
 
 
 @needs_public_data
+def test_sneezes_and_barks_give_no_text(whisper):
+    parts, clips = Parts(whisper, style_for(refiner="off")), sorted((PUBLIC_DATA / "audio" / "esc10").glob("*.flac"))
+    assert clips
+    assert [clip.name for clip in clips if transcribe(read_audio(clip), parts)] == []
+
+
+@needs_public_data
 def test_the_language_follows_the_speaker(whisper):
     chinese = read_audio(PUBLIC_DATA / "audio" / "aishell3" / "recon_org_5.flac")
     audio = np.concatenate([chinese, silence(1), dinner()])

@@ -12,6 +12,9 @@ _ENDS_BELOW = 0.35
 _LEAD_FRAMES = 12  # the VAD is late for a soft first sound
 _TAIL_FRAMES = 5
 _LEAST_VOICED_FRAMES = 4
+# Whisper makes words of a sneeze or a bark. The VAD is never sure of one, and soon sure of a word.
+_SURE_AT = 0.85
+_LONGEST_NOISE_S = 1
 # The wait at stop grows with the stretch, so the longer it is, the shorter the pause that ends it.
 _PAUSE_S_BY_LENGTH_S = ((4, 0.55), (8, 0.35), (13, 0.19), (float("inf"), 0.09))
 _LONGEST_S = 20
@@ -70,6 +73,8 @@ class Stretches:
     def so_far(self) -> Stretch | None:
         """The open stretch, if it holds enough voice to be a word."""
         if self._voice is None or len(self._voice) < _LEAST_VOICED_FRAMES:
+            return None
+        if len(self._voice) * FRAME_S < _LONGEST_NOISE_S and max(frame.speech for frame in self._frames) < _SURE_AT:
             return None
         return self._stretch(self._voice, self._voice.stop + _TAIL_FRAMES)
 

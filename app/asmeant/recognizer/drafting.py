@@ -22,7 +22,7 @@ class Decoded:
 
 def repeats(tokens: Sequence[int]) -> bool:
     """Whether the text ends by saying over again what it has just said."""
-    return _period(tokens, times=2, least=5) is not None
+    return _period(tokens, times=2, least=4) is not None
 
 
 def is_looping(tokens: Sequence[int]) -> bool:
