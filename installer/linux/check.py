@@ -22,7 +22,7 @@ from asmeant.recognizer.models import fetch  # noqa: E402
 from support.pulse import Pulse, private_pulse  # noqa: E402
 from support.x11 import Screen, running, wait_for, x11_screen  # noqa: E402
 
-SPEECH = Path(__file__).with_name("dinner.flac")
+SPEECH = Path(__file__).resolve().parents[2] / "tests" / "fixtures" / "speech" / "dinner.flac"
 HEARD = "Let's book the dinner for Thursday. No, sorry, Saturday. Ask for a quiet table."
 MEANT = "Let's book the dinner for Saturday. Ask for a quiet table."
 HOME = "home/ann"

@@ -19,7 +19,7 @@ class Voice:
         try:
             from piper import PiperVoice, SynthesisConfig
         except ImportError as error:
-            raise ModelError("Speaking needs Piper: install asmeant[voices]") from error
+            raise ModelError("Speaking needs Piper: in a checkout, run installer/setup.sh --dev") from error
         try:
             self._piper = PiperVoice.load(path)
         except Exception as error:  # onnxruntime's errors have no narrower base

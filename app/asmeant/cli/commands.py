@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from asmeant.cli import REMOTE_COMMANDS, bench_accuracy, bench_speed, models, remote, text, train, transcribe
+from asmeant.cli import (
+    REMOTE_COMMANDS,
+    bench_accuracy,
+    bench_speed,
+    bench_terms,
+    models,
+    remote,
+    text,
+    train,
+    transcribe,
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -41,6 +51,7 @@ bench = typer.Typer(help="Measure accuracy, speed or term repair.")
 bench.callback(invoke_without_command=True)(bench_accuracy.accuracy)
 bench.command()(bench_accuracy.accuracy)
 bench.command()(bench_speed.speed)
+bench.command()(bench_terms.terms)
 app.add_typer(bench, name="bench")
 
 

@@ -37,7 +37,7 @@ def settings_with(**options: object) -> "Settings":
 
 @contextmanager
 def download_bars() -> Iterator["Progress"]:
-    bars: dict[str, tqdm] = {}  # type: ignore[type-arg]
+    bars: dict[str, tqdm] = {}
 
     def progress(name: str, done_bytes: int, total_bytes: int) -> None:
         if name not in bars:

@@ -30,7 +30,7 @@ def train(
 ) -> None:
     """Build a Refiner. Run it again to go on after an interruption."""
     if not all(map(find_spec, ["torch", "transformers", "gguf"])):
-        raise AsmeantError("Training needs more packages: pip install 'asmeant[train]'")
+        raise AsmeantError("Training needs torch: in a checkout, run installer/setup.sh --dev")
 
     from asmeant.engine.pipeline import transcribe
     from asmeant.engine.transcript import raw_of

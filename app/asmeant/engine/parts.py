@@ -11,6 +11,7 @@ from asmeant.refiner.load import load_refiner, unchanged
 from asmeant.settings import Settings
 from asmeant.store import dictionary
 from asmeant.text.dictionary import Dictionary
+from asmeant.text.words import Refine
 
 Notify = Callable[[str], None]
 
@@ -47,7 +48,8 @@ def load_parts(settings: Settings, progress: Progress, notify: Notify, earlier: 
             notify(f"The earlier speech model stays in use: {error}")
             recognizer = earlier.recognizer
             settings = settings.changed(**earlier.style.settings.model_dump(include=_RECOGNIZER_SETTINGS))
-    refine, entries = unchanged, Dictionary([])
+    refine: Refine = unchanged
+    entries = Dictionary([])
     try:
         keep = earlier and _same(settings, earlier.style, _REFINER_SETTINGS) and earlier.style.refine is not unchanged
         refine = earlier.style.refine if earlier and keep else load_refiner(settings, notify)

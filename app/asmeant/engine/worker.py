@@ -41,7 +41,7 @@ class Worker:
         def run() -> None:
             self._wanted = False
             if self.parts is None:
-                self._loader.submit(lambda: self.parts or self._load()).result()
+                self._loader.submit(lambda: None if self.parts else self._load()).result()
             assert self.parts
             feed.run(Pipeline(self.parts, on_update))
 

@@ -48,7 +48,7 @@ class Weights:
         """A matrix as CTranslate2 quantises it, and what each row must be multiplied by."""
         matrix = self[name]
         if matrix.dtype == np.int8:
-            return matrix, 1 / self[f"{name}_scale"].astype(np.float32)
+            return matrix, np.reciprocal(self[f"{name}_scale"].astype(np.float32))
         largest = np.abs(matrix).max(axis=1).astype(np.float32)
         steps = np.where(largest > 0, largest / 127, 1).astype(np.float32)
         whole = np.rint(matrix / steps[:, None]).astype(np.int8)

@@ -77,7 +77,7 @@ def _repairs(words: Sequence[Word], tags: Sequence[Tag]) -> Iterator[_Repair]:
 def _balanced(words: Sequence[Word], run: range) -> bool:
     """Whether it can go without taking half a pair of quotes or brackets with it."""
     text = join(words[run.start : run.stop])
-    return text.count('"') % 2 == 0 and all(text.count(a) == text.count(b) for a, b in _PAIRS)
+    return text.count('"') % 2 == 0 and all(text.count(pair[0]) == text.count(pair[1]) for pair in _PAIRS)
 
 
 def _decide(words: Sequence[Word], tags: Sequence[Tag], run: range, targets: list[range]) -> _Repair | None:

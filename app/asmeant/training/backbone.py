@@ -40,7 +40,7 @@ def trimmed_tokenizer(texts: Iterable[str]) -> Tokenizer:
 def trimmed_encoder(layers: int, tokenizer: Tokenizer) -> Any:
     folder = _checkpoint()
     whole = Tokenizer.from_file(f"{folder}/tokenizer.json")
-    kept = [whole.token_to_id(tokenizer.id_to_token(index)) for index in range(tokenizer.get_vocab_size())]
+    kept = [whole.token_to_id(piece) for piece, _ in sorted(tokenizer.get_vocab().items(), key=lambda item: item[1])]
     encoder = AutoModel.from_pretrained(
         folder, num_hidden_layers=layers, add_pooling_layer=False, attention_probs_dropout_prob=0.0
     )

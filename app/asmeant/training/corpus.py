@@ -17,9 +17,11 @@ HELD_OUT_PERCENT = 15
 
 def _lines(path: Path) -> list[str]:
     try:
-        with gzip.open(path, "rt", encoding="utf-8-sig") if path.suffix == ".gz" else path.open(
-            encoding="utf-8-sig"
-        ) as file:
+        with (
+            gzip.open(path, "rt", encoding="utf-8-sig")
+            if path.suffix == ".gz"
+            else path.open(encoding="utf-8-sig") as file
+        ):
             return [line.strip() for line in file if line.strip()]
     except (OSError, UnicodeError) as error:
         raise InputError(f"Cannot read {path}: {error}") from error

@@ -191,6 +191,4 @@ def _proper_names(dictations: Sequence[Dictation]) -> dict[str, bool]:
         for before, item in zip(dictation.spoken, dictation.spoken[1:], strict=False):
             if before.role == item.role and not before.word.ends_sentence:
                 counts[item.word.key, item.word.text[0].isupper()] += 1
-    return {
-        key: capital for (key, capital), count in counts.items() if count > 9 * counts[key, not capital]
-    }
+    return {key: capital for (key, capital), count in counts.items() if count > 9 * counts[key, not capital]}
