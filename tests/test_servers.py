@@ -1,12 +1,14 @@
+import threading
 import time
 from itertools import chain, repeat
 
 import pytest
 from keyring.backends import fail
 
+from asmeant import settings
 from asmeant.errors import ServerError
 from asmeant.servers import KEY_VARIABLE, post, server_key, set_server_key
-from support.mock_server import mock_server, reply, using_keyring
+from support.mock_server import MemoryKeyring, mock_server, reply, using_keyring
 
 
 @pytest.fixture(autouse=True)
@@ -128,3 +130,33 @@ def test_a_key_that_was_pasted_badly_is_not_sent_or_shown(monkeypatch):
     with mock_server(fine) as server, pytest.raises(ServerError, match="enter it again"):
         ask(server.address)
     assert not server.requests
+
+
+def test_a_key_with_no_address_is_sent_only_while_there_is_one_server(monkeypatch):
+    monkeypatch.setenv(KEY_VARIABLE, "sk-secret")
+    with mock_server(fine) as chat, mock_server(lambda request: reply(status=401)) as speech:
+        settings.save(settings.Settings(chat_server=chat.address))
+        ask(chat.address)
+        settings.save(settings.Settings(chat_server=chat.address, transcription_server=speech.address))
+        ask(chat.address)
+        with pytest.raises(ServerError, match="ADDRESS=KEY"):
+            ask(speech.address)
+    sent = [request.headers.get("Authorization") for request in chat.requests + speech.requests]
+    assert sent == ["Bearer sk-secret", None, None]
+
+
+def test_a_key_that_is_set_during_a_lookup_is_used_afterwards():
+    setting = threading.Thread(target=set_server_key, args=["https://a.example", "new"])
+
+    class Slow(MemoryKeyring):
+        def get_password(self, service, username):
+            found = super().get_password(service, username)
+            if not setting.ident:
+                setting.start()
+                setting.join(0.2)
+            return found
+
+    with using_keyring(Slow()):
+        assert server_key("https://a.example") == ""
+        setting.join()
+        assert server_key("https://a.example") == "new"

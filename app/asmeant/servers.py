@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import threading
 from collections.abc import Mapping
 from functools import cache
 from json import loads
@@ -12,7 +13,8 @@ import httpx
 import keyring
 from keyring.errors import KeyringError
 
-from asmeant.errors import ServerError
+from asmeant import settings
+from asmeant.errors import AsmeantError, ServerError
 
 KEY_VARIABLE = "ASMEANT_API_KEY"
 LARGEST_ANSWER_BYTES = 8_000_000
@@ -25,6 +27,7 @@ _REFUSALS = {
     413: "refused the request as too large",
     429: "is limiting our requests; try again later",
 }
+_keyring_lock = threading.Lock()  # or a slow lookup could cache what a new key has just replaced
 _tls_context = cache(httpx.create_ssl_context)  # reading the certificates takes longer than a local request
 
 
@@ -66,7 +69,9 @@ async def _exchange(server: str, url: str, **request: Any) -> bytes:
         if not response.is_success:
             status = response.status_code
             other = "redirects elsewhere; give its final address" if response.is_redirect else "reported an error"
-            raise ServerError(f"{server} {_REFUSALS.get(status, other)} (HTTP {status})")
+            withheld = status == 401 and not request["headers"] and os.environ.get(KEY_VARIABLE)
+            hint = f". With two servers, {KEY_VARIABLE} needs an ADDRESS=KEY entry for each" if withheld else ""
+            raise ServerError(f"{server} {_REFUSALS.get(status, other)} (HTTP {status}){hint}")
         body = bytearray()
         async for piece in response.aiter_bytes():
             body += piece
@@ -103,26 +108,37 @@ def origin(address: str) -> str:
 def server_key(address: str) -> str:
     """From the keyring, or else from the environment, as KEY or ADDRESS=KEY entries. Empty for none."""
     wanted = origin(address)
-    if stored := _stored_key(wanted):
-        return stored
+    with _keyring_lock:
+        if stored := _stored_key(wanted):
+            return stored
     value = os.environ.get(KEY_VARIABLE, "").strip()
     if "://" not in value:
-        return value
+        return value if value and _is_the_only_server(wanted) else ""
     entries = (entry.partition("=") for entry in value.split())
     return next((key for owner, _, key in entries if "://" in owner and origin(owner) == wanted), "")
+
+
+def _is_the_only_server(wanted: str) -> bool:
+    """A key that does not say whose it is must not reach another's host."""
+    try:
+        saved = settings.load()
+        return all(origin(address) == wanted for address in (saved.chat_server, saved.transcription_server) if address)
+    except AsmeantError:
+        return False
 
 
 def set_server_key(address: str, key: str) -> None:
     """An empty key removes the stored one."""
     owner, key = origin(address), _checked(key.strip())
-    try:
-        if key:
-            keyring.set_password(_SERVICE, owner, key)
-        elif _stored_key(owner):
-            keyring.delete_password(_SERVICE, owner)
-    except KeyringError:
-        raise ServerError(f"The system keyring is missing or locked: put the key in {KEY_VARIABLE}") from None
-    _stored_key.cache_clear()
+    with _keyring_lock:
+        try:
+            if key:
+                keyring.set_password(_SERVICE, owner, key)
+            elif keyring.get_password(_SERVICE, owner):
+                keyring.delete_password(_SERVICE, owner)
+        except KeyringError:
+            raise ServerError(f"The system keyring is missing or locked: put the key in {KEY_VARIABLE}") from None
+        _stored_key.cache_clear()
 
 
 @cache  # a locked keyring would otherwise ask for its password at every request
