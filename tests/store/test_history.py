@@ -33,6 +33,7 @@ def test_nothing_reaches_the_disk_unless_saving_is_on(home):
     [
         ("", ["50% of 'it'", "下週開會。", "Meet on Friday."]),
         ("FRIDAY meet", ["Meet on Friday."]),
+        ("frídáy", ["Meet on Friday."]),
         ("monday", ["Meet on Friday."]),
         ("开会 下周", ["下週開會。"]),
         ("%", ["50% of 'it'"]),

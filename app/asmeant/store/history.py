@@ -2,10 +2,9 @@
 
 import sqlite3
 import time
-import unicodedata
 import uuid
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import islice
@@ -13,16 +12,12 @@ from pathlib import Path
 
 from asmeant import paths
 from asmeant.errors import StoreError
-from asmeant.text.script import tidy_chinese
+from asmeant.store.database import Database
+from asmeant.store.search import fold, search_words
 
 FORMAT = 1
 _DAY_S = 86_400
-_SCHEMA = f"""
-    BEGIN;
-    CREATE TABLE dictations (id TEXT PRIMARY KEY, time_s REAL NOT NULL, raw TEXT NOT NULL, text TEXT NOT NULL);
-    PRAGMA user_version = {FORMAT};
-    COMMIT;
-"""
+_SCHEMA = "CREATE TABLE dictations (id TEXT PRIMARY KEY, time_s REAL NOT NULL, raw TEXT NOT NULL, text TEXT NOT NULL)"
 
 
 @dataclass(frozen=True)
@@ -34,11 +29,7 @@ class Record:
 
     @cached_property
     def searchable(self) -> str:
-        return _folded(f"{self.raw}\n{self.text}")
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", tidy_chinese(text)).casefold().replace("’", "'")
+        return fold(f"{self.raw}\n{self.text}")
 
 
 def history_path() -> Path:
@@ -51,6 +42,7 @@ class History:
     def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
         self._path = history_path()
+        self._file: Database | None = None
         self._records: dict[str, Record] = {}
         self._saving, self._days = False, float("inf")
 
@@ -74,9 +66,9 @@ class History:
         self._expire()
 
     def search(self, query: str = "", limit: int | None = None) -> list[Record]:
-        """Newest first, those that hold every word. Case and Chinese script do not count."""
+        """Newest first, those that hold every word. Case, accents and the Chinese script do not count."""
         self._expire()
-        words = [*map(_folded, query.split())]
+        words = search_words(query)
         found = (record for record in reversed(self._records.values()) if all(w in record.searchable for w in words))
         return list(islice(found, limit))
 
@@ -90,6 +82,10 @@ class History:
     def clear(self) -> None:
         self.delete(list(self._records))
 
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
     def _expire(self) -> None:
         # Settings that were lost come back with saving off and a short retention, which must not cost the history.
         if self._saving:
@@ -98,19 +94,10 @@ class History:
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        try:
-            if not self._path.exists():
-                self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path)) as database, database:
-                (found,) = database.execute("PRAGMA user_version").fetchone()
-                if found > FORMAT:
-                    reason = f"has format {found}, and this release reads format {FORMAT}"
-                    raise StoreError(f"{self._path} {reason}: upgrade Asmeant")
-                database.execute("PRAGMA secure_delete = ON")
-                if not found:
-                    database.executescript(_SCHEMA)
-                yield database
-        except (OSError, sqlite3.OperationalError) as error:
-            raise StoreError(f"Cannot use {self._path}: {error}") from error
-        except sqlite3.DatabaseError as error:
-            raise StoreError(f"The history was damaged, and is set aside as {paths.set_aside(self._path)}") from error
+        """The file is made only once there is something to save. Damage is told after the work is done."""
+        opening = self._file is None
+        self._file = self._file or Database(self._path, FORMAT, _SCHEMA)
+        with self._file.transaction() as database:
+            yield database
+        if opening and self._file.set_aside:
+            raise StoreError(f"The history was damaged, and is set aside as {self._file.set_aside}")

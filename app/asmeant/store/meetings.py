@@ -2,7 +2,6 @@
 
 import shutil
 import time
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,28 +15,21 @@ from asmeant.sound import RATE
 from asmeant.store import tapes
 from asmeant.store.database import Database
 from asmeant.store.meeting_records import FORMAT, SCHEMA, TRACKS, Change, Contents, Line, Meeting, Point, Track
-from asmeant.text.script import tidy_chinese
-from asmeant.text.words import has_han, keys
+from asmeant.store.search import fold, search_words
+from asmeant.text.words import keys
 
-MOST_SEARCH_WORDS = 20
+_FOLDER = "meetings"
 _SUMMARY = TypeAdapter(list[Point])
 _RECOVERED_SPEAKERS: dict[Track, str] = {"me": "Me", "others": "Others", "file": ""}
 
 
-def fold(text: str) -> str:
-    """The text as search sees it: case, accents, width and the Chinese script make no difference."""
-    text = tidy_chinese(text) if has_han(text) else text
-    letters = unicodedata.normalize("NFKD", text.replace("’", "'")).casefold()
-    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
-
-
-def _search_words(query: str) -> list[str]:
-    return [fold(word) for word in query.split()[:MOST_SEARCH_WORDS]]
+def has_meetings() -> bool:
+    return (paths.data_dir() / _FOLDER).exists()
 
 
 class MeetingStore:
     def __init__(self) -> None:
-        self.folder = paths.data_dir("meetings")
+        self.folder = paths.data_dir(_FOLDER)
         self.database = Database(self.folder / "meetings.sqlite", FORMAT, SCHEMA)
         self._adopt_sound()
 
@@ -64,7 +56,7 @@ class MeetingStore:
 
     def meetings(self, query: str = "") -> list[Meeting]:
         """Those that have every word of the query in their title, notes or lines. The newest comes first."""
-        words = _search_words(query)
+        words = search_words(query)
         has_word = "(instr(folded, ?{0}) OR EXISTS (SELECT 1 FROM lines WHERE meeting = m.id AND instr(folded, ?{0})))"
         return self._meetings(" AND ".join(["1", *(has_word.format(n + 1) for n in range(len(words)))]), words)
 
@@ -72,7 +64,7 @@ class MeetingStore:
         """The ids of the lines that have any word of the query."""
         select = "SELECT id FROM lines WHERE meeting = ? AND instr(folded, ?)"
         with self.database.transaction() as db:
-            return {line for word in _search_words(query) for (line,) in db.execute(select, [meeting, word])}
+            return {line for word in search_words(query) for (line,) in db.execute(select, [meeting, word])}
 
     def meeting(self, meeting: int) -> Meeting:
         if not (found := self._meetings("id = ?", [meeting])):
