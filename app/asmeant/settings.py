@@ -63,7 +63,12 @@ class Profile(BaseModel):
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
-    microphone: str = _setting("", "Dictation", "Microphone", "The device's name. Empty for the system's default.")
+    microphone: str = _setting(
+        "",
+        "Dictation",
+        "Microphone",
+        "Where dictation and meetings listen. If it is unplugged, the system's default is used.",
+    )
     languages: tuple[Language, ...] = _setting(
         ("en", "zh"), "Dictation", "Languages", "Speech is taken to be in one of these.", min_length=1
     )
@@ -96,7 +101,7 @@ class Settings(BaseModel):
         min_length=1,
     )
     device: Literal["auto", "cpu", "cuda"] = _setting(
-        "auto", "Recognition", "Device", "auto uses a GPU if a trial on it works."
+        "auto", "Recognition", "Device", "Where the models run. Left automatic, a GPU is used if a trial on it works."
     )
     transcription_server: Address = _setting(
         "", "Recognition", "Transcription server", "An OpenAI-compatible address, used in place of Whisper."
@@ -107,7 +112,7 @@ class Settings(BaseModel):
         "small",
         "Refiner",
         "Refiner",
-        "small, off, server for the chat server, or the path of a GGUF file or of a folder that you trained.",
+        "What removes fillers and applies your corrections. Turned off, the words are typed as heard.",
         min_length=1,
     )
     window_chunks: int = _setting(
@@ -128,6 +133,19 @@ class Settings(BaseModel):
     )
 
     profiles: tuple[Profile, ...] = _setting((), "Profiles", "Profiles", "How to type into particular apps.")
+
+    record_others: bool = _setting(
+        True, "Meetings", "Record the others", "Give the other side of a call a track of its own."
+    )
+    others_input: str = _setting(
+        "", "Meetings", "Input for the others", "Where the others are heard: in this computer's sound, or on an input."
+    )
+    own_microphone: bool = _setting(
+        False,
+        "Meetings",
+        "Only I speak into the microphone",
+        "Your own track then takes corrections as dictation does.",
+    )
 
     save_history: bool = _setting(False, "History", "Save history", "Keep dictations on disk, and not only in memory.")
     history_days: int = _setting(30, "History", "Days to keep", "Older dictations are deleted.", ge=1, le=3650)

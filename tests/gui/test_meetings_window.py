@@ -33,10 +33,14 @@ class User:
     def __init__(self, qtbot, store):
         self.qtbot, self.store, self.played = qtbot, store, []
         self.devices, parts = fake_devices(self.played), tone_parts()
-        self.window = MeetingsWindow(lambda: parts, Settings, self.devices)
+        self.settings = Settings()
+        self.window = MeetingsWindow(lambda: parts, lambda: self.settings, self.change, self.devices)
         self.page, self.table = self.window.page, self.window.page.transcript
         qtbot.addWidget(self.window)
         self.window.show()
+
+    def change(self, **values):
+        self.settings = self.settings.changed(**values)
 
     def sees(self, look, expected):
         def check():

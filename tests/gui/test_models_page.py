@@ -3,7 +3,8 @@ import threading
 import pytest
 
 from asmeant import paths
-from asmeant.recognizer import models
+from asmeant.gui.preferences.models import ModelRow
+from asmeant.recognizer import download, models
 from support.running_app import answer, click, control, give_path, shown
 
 
@@ -71,3 +72,18 @@ def test_a_folder_is_used_only_if_it_holds_a_model(app, tmp_path):
     click(window, "Use a folder…")
     give_path(window, tmp_path)
     app.wait(lambda: app.session.settings.model == str(tmp_path))
+
+
+def test_a_download_that_an_earlier_run_left_can_be_resumed_or_removed(app, monkeypatch):
+    def cut(repository, folder, progress):
+        folder.mkdir(parents=True)
+        raise models.Cancelled
+
+    monkeypatch.setattr(download, "download", cut)
+    with pytest.raises(models.Cancelled):
+        models.fetch("large-v3", print)
+    window = app.page("Models")
+    app.wait(lambda: any(row.fetch.accessibleName() == "Resume large-v3" for row in window.findChildren(ModelRow)))
+    click(window, "Remove large-v3")
+    answer(window, "Remove")
+    app.wait(lambda: not any(path.is_dir() for path in paths.data_dir("models").iterdir()))

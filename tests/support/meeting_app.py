@@ -26,7 +26,7 @@ def main(model, screenshot):
     use_theme("light")
     settings = Settings(model=model, refiner="off", languages=("en",), device="cpu")
     parts = load_parts(settings, lambda *_: None, lambda _: None)
-    window = MeetingsWindow(lambda: parts, lambda: settings)
+    window = MeetingsWindow(lambda: parts, lambda: settings, settings.changed)
     window.show()
     window.bar.record.click()
     run_until(lambda: window.trouble.text() or window.bar.clock.text() >= "00:02")

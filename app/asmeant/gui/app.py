@@ -53,6 +53,7 @@ def _run_interface(remote: Remote) -> None:
         shell = Shell(session)
         shell.obey(remote)
         shell.greet()
+        shell.finish_meetings()
         application.exec()
         remote.quitting = True
         shell.close()

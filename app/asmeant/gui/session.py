@@ -38,6 +38,9 @@ _NOT_THE_ENGINES = {
     "overlay",
     "save_history",
     "history_days",
+    "record_others",
+    "others_input",
+    "own_microphone",
 }
 
 
@@ -137,6 +140,7 @@ class Session(QObject):
 
     def cancel_download(self) -> None:
         self._download_cancelled.set()
+        self.notify("The download was stopped. It resumes from Settings > Models")
 
     def notify(self, message: str) -> None:
         print(message, file=sys.stderr, flush=True)
@@ -167,6 +171,7 @@ class Session(QObject):
         loop.exec()
         QGuiApplication.sendPostedEvents()
         self._disk.shutdown()
+        self._history.close()
 
     def _stored_settings(self) -> Settings:
         try:
@@ -191,7 +196,7 @@ class Session(QObject):
 
         def report(name: str, done_bytes: int, total_bytes: int) -> None:
             if self._download_cancelled.is_set() or wanted.model != self.settings.model:
-                raise Cancelled("The download was stopped. It resumes from Settings > Models")
+                raise Cancelled("The download was stopped")
             progress(name, done_bytes, total_bytes)
 
         self._download_cancelled.clear()

@@ -8,7 +8,9 @@ from PySide6.QtCore import QLibraryInfo, QObject, QSocketNotifier, Qt, QTimer, Q
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from asmeant import paths
+from asmeant.engine.meetings.notebook import has_work_left
 from asmeant.gui.actions import Actions
+from asmeant.gui.background import post
 from asmeant.gui.doctor import DoctorWindow
 from asmeant.gui.guard import KeyGuard
 from asmeant.gui.history import HistoryWindow
@@ -30,6 +32,7 @@ class Shell(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._closed = False
         self.windows: dict[str, QWidget] = {}
         self._makers: dict[str, Callable[[], QWidget]] = {
             "home": lambda: HomeWindow(session, self.actions),
@@ -64,6 +67,11 @@ class Shell(QObject):
             self._open_quietly("welcome")
             self._session.on_disk(self, welcomed.touch)
 
+    def finish_meetings(self) -> None:
+        """What a crash or a quit left untranscribed is taken up by the meetings window, which stays hidden."""
+        look = partial(has_work_left, partial(post, self, self._session.notify))
+        self._session.on_disk(self, look, lambda found: found and not self._closed and self._window("meetings"))
+
     def open(self, name: str) -> QWidget:
         window = self._window(name)
         window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
@@ -74,6 +82,7 @@ class Shell(QObject):
         return window
 
     def close(self) -> None:
+        self._closed = True
         for notifier in self.findChildren(QSocketNotifier):
             notifier.setEnabled(False)
         self.tray.hide()
@@ -89,7 +98,9 @@ class Shell(QObject):
         return self.windows[name]
 
     def _meetings(self) -> QWidget:
-        window = MeetingsWindow(lambda: self._session.dictation.parts, lambda: self._session.settings)
+        window = MeetingsWindow(
+            lambda: self._session.dictation.parts, lambda: self._session.settings, self._session.change
+        )
         window.dictionary_changed.connect(self._session.reload)
         return window
 

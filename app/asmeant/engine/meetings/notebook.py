@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,13 +17,13 @@ from asmeant.engine.meetings.events import Changed, Progress, Publish, Recording
 from asmeant.engine.meetings.recorder import OpenSource, Recorder
 from asmeant.engine.meetings.summary import summarise
 from asmeant.engine.meetings.transcriber import Transcriber
-from asmeant.engine.parts import Parts
+from asmeant.engine.parts import Notify, Parts
 from asmeant.errors import AsmeantError, InputError, ModelError
 from asmeant.refiner.chat import load_chat
 from asmeant.settings import Settings
 from asmeant.sound import Audio
 from asmeant.store.meeting_records import Line, Track
-from asmeant.store.meetings import MeetingStore
+from asmeant.store.meetings import MeetingStore, has_meetings
 
 OpenDevice = Callable[[str, Callable[[Audio], None]], system.Source]
 _log = logging.getLogger(__name__)
@@ -33,6 +34,20 @@ class Devices:
     microphone: OpenDevice = Microphone
     system_audio: OpenDevice = system.open_system_audio
     play: Callable[[Audio, Callable[[], bool]], None] = system.play
+
+
+def has_work_left(notify: Notify) -> bool:
+    """Whether the last run left sound untranscribed, which a new `Notebook` takes up."""
+    if not has_meetings():
+        return False
+    with closing(MeetingStore()) as store:
+        _tell_of_damage(store, notify)
+        return bool(store.unfinished())
+
+
+def _tell_of_damage(store: MeetingStore, notify: Notify) -> None:
+    if aside := store.database.set_aside:
+        notify(f"The meetings were damaged and are kept as {aside}. Their sound is transcribed again.")
 
 
 class Notebook:
@@ -50,8 +65,7 @@ class Notebook:
         self._recorder: Recorder | None = None
         self._cancels: dict[int, threading.Event] = {}
         self._silenced = threading.Event()
-        if aside := self.store.database.set_aside:
-            publish(Notice(f"The meetings were damaged and are kept as {aside}. Their sound is transcribed again."))
+        _tell_of_damage(self.store, lambda message: publish(Notice(message)))
         tasks.discard_half_imports(self.store)
         self._transcriber = Transcriber(self.store, parts, publish)
         for meeting in self.store.unfinished():

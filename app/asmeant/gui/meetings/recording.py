@@ -1,5 +1,6 @@
 """The bar that starts, pauses and stops a recording, with a level for each track."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -14,6 +15,7 @@ from asmeant.gui.language import tr
 from asmeant.gui.meetings.link import Link
 from asmeant.gui.meetings.naming import named
 from asmeant.gui.widgets import Meter, button, row
+from asmeant.settings import Settings
 from asmeant.store.exports import clock
 from asmeant.store.meeting_records import Track
 
@@ -24,13 +26,12 @@ _PUSHES_A_BAR = 3
 class RecordingBar(QWidget):
     started = Signal(object)
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, settings: Callable[[], Settings], change: Callable[..., None]) -> None:
         super().__init__()
-        self._link = link
+        self._link, self._settings, self._change = link, settings, change
         self.state = Recording(None)
         self._starting = False
-        self._system_device: str | None = ""
-        """Empty for the computer's own sound, and None for no second track."""
+        self._with_others = True
         self.record = button(tr("Record"), self.toggle, "primary")
         self.pause = button(tr("Pause"), self.toggle_pause)
         self.sources = QPushButton(tr("Sources") + "    ", autoDefault=True)
@@ -51,9 +52,11 @@ class RecordingBar(QWidget):
             self._link.call(Notebook.stop)
         elif not self._starting:
             speakers: dict[Track, str] = {"me": tr("Me"), "others": tr("Others")}
-            if self._system_device is None:
+            settings = self._settings()
+            self._with_others = settings.record_others
+            if not settings.record_others:
                 del speakers["others"]
-            values = tr("Untitled meeting"), speakers, self.own_microphone.isChecked(), self._system_device or ""
+            values = tr("Untitled meeting"), speakers, settings.own_microphone, settings.others_input
             self._starting = True
             self._link.call(lambda notebook: notebook.record(*values), self.started.emit, self._not_started)
 
@@ -69,7 +72,7 @@ class RecordingBar(QWidget):
         for widget in (self.pause, self._levels):
             widget.setVisible(recording)
         for widget in (self._others, self.meters["others"]):
-            widget.setVisible(self._system_device is not None)
+            widget.setVisible(self._with_others)
         for meter in self.meters.values():
             meter.clear()
         if not recording:
@@ -88,12 +91,15 @@ class RecordingBar(QWidget):
     def _sources_menu(self) -> QMenu:
         menu = QMenu(self)
         self.own_microphone = QAction(tr("Only I speak into the microphone"), menu, checkable=True)
+        self.own_microphone.triggered.connect(lambda: self._change(own_microphone=self.own_microphone.isChecked()))
         menu.addAction(self.own_microphone)
         menu.addSeparator()
         self._choices = QActionGroup(menu)
+        self._choices.triggered.connect(self._choose)
         self._add_choice(menu, tr("The others are in this computer's sound"), "")
         self._add_choice(menu, tr("Record only the microphone"), None)
         inputs = menu.addMenu(tr("The others are on an input"))
+        menu.aboutToShow.connect(self._tick_sources)
         menu.aboutToShow.connect(
             lambda: in_background(self, microphones, partial(self._add_inputs, inputs), failed=self._link.failed.emit)
         )
@@ -103,11 +109,19 @@ class RecordingBar(QWidget):
         menu.clear()
         for name in names:
             self._add_choice(menu, name.replace("&", "&&"), name)
+        self._tick_sources()
 
     def _add_choice(self, menu: QMenu, text: str, device: str | None) -> None:
-        action = QAction(text, menu, checkable=True, checked=device == self._system_device)
-        action.triggered.connect(partial(self._choose, device))
+        """The device is empty for the computer's own sound, and None for no second track."""
+        action = QAction(text, menu, checkable=True)
+        action.setData(device)
         menu.addAction(self._choices.addAction(action))
 
-    def _choose(self, device: str | None, *_: object) -> None:
-        self._system_device = device
+    def _tick_sources(self) -> None:
+        settings = self._settings()
+        self.own_microphone.setChecked(settings.own_microphone)
+        for action in self._choices.actions():
+            action.setChecked(action.data() == (settings.others_input if settings.record_others else None))
+
+    def _choose(self, action: QAction) -> None:
+        self._change(record_others=action.data() is not None, others_input=action.data() or "")

@@ -28,11 +28,15 @@ class MeetingsWindow(Window):
     dictionary_changed = Signal()
 
     def __init__(
-        self, parts: Callable[[], Parts | None], settings: Callable[[], Settings], devices: Devices | None = None
+        self,
+        parts: Callable[[], Parts | None],
+        settings: Callable[[], Settings],
+        change: Callable[..., None],
+        devices: Devices | None = None,
     ) -> None:
         super().__init__(tr("Meetings"), 1160, 700)
         self.link = Link(self, lambda publish: Notebook(parts, settings, publish, devices))
-        self.bar = RecordingBar(self.link)
+        self.bar = RecordingBar(self.link, settings, change)
         self.import_button = button(tr("Import…"), self._ask_for_file)
         self.trouble, self.news = Message("bad"), Message("quiet")
         self.sidebar = Sidebar(self.link)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from asmeant import paths
 from asmeant.engine.events import Downloading
 from asmeant.gui.background import in_background, post
 from asmeant.gui.language import tr
@@ -15,6 +16,12 @@ from asmeant.gui.session import Session
 from asmeant.gui.status import DownloadBar, download_text
 from asmeant.gui.widgets import Message, button, card, choose_path, column, confirm, label, row, rule, size_text
 from asmeant.recognizer import models
+
+
+def _on_disk() -> tuple[list[models.Installed], list[str]]:
+    """The whole models, and the names of those whose download was cut."""
+    cut = sorted(folder.stem.replace("--", "/") for folder in paths.data_dir("models").glob("*.partial"))
+    return models.installed(), cut
 
 
 class ModelRow(QWidget):
@@ -37,8 +44,9 @@ class ModelRow(QWidget):
         session.downloading.connect(self._refresh)
         session.settings_changed.connect(self._refresh)
 
-    def show_size(self, size_bytes: int | None) -> None:
+    def show_size(self, size_bytes: int | None, begun: bool) -> None:
         self._size_bytes = size_bytes
+        self._begun |= begun
         self._refresh()
 
     def _download(self) -> Downloading | None:
@@ -113,7 +121,7 @@ class ModelsPage(QWidget):
         self._list, self._chosen, self.fault = column(), label(role="quiet"), Message()
         folder = button(tr("Use a folder…"), lambda: choose_path(self, self._check_folder))
         self.setLayout(column(row(self._chosen, folder), self.fault, card(self._list), None))
-        self._show([])
+        self._show([], [])
         session.state_changed.connect(self._look)
         session.settings_changed.connect(self._look)
 
@@ -122,14 +130,14 @@ class ModelsPage(QWidget):
 
     def _look(self) -> None:
         if self.isVisible():
-            self._session.on_disk(self, models.installed, self._show, self.fault.say)
+            self._session.on_disk(self, _on_disk, lambda found: self._show(*found), self.fault.say)
 
-    def _show(self, installed: list[models.Installed]) -> None:
+    def _show(self, installed: list[models.Installed], cut: list[str]) -> None:
         model = self._session.settings.model
         automatic = tr("Asmeant picks base or small, whichever keeps up on this computer.")
         self._chosen.setText(automatic if model == "auto" else tr("In use: {name}").format(name=model))
         sizes = {model.name: model.size_bytes for model in installed}
-        for name in [*models.KNOWN, *sizes]:
+        for name in [*models.KNOWN, *sizes, *cut]:
             if name not in self.rows:
                 if self.rows:
                     self._list.addWidget(rule())
@@ -137,7 +145,7 @@ class ModelsPage(QWidget):
                 self.rows[name].disk_changed.connect(self._look)
                 self._list.addWidget(self.rows[name])
         for name, model_row in self.rows.items():
-            model_row.show_size(sizes.get(name))
+            model_row.show_size(sizes.get(name), name in cut)
 
     def _check_folder(self, folder: Path) -> None:
         """One that holds no model must not replace a setting that works."""

@@ -17,8 +17,8 @@ _FOLDER, _FILE = "\0folder", "\0file"
 
 
 class MicrophonePicker(Choice):
-    def __init__(self, commit: Commit) -> None:
-        super().__init__([("", tr("The system's default"))], commit)
+    def __init__(self, commit: Commit, unnamed: str) -> None:
+        super().__init__([("", unnamed)], commit)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -1,5 +1,6 @@
 """One setting as a row: its title and description from the declaration, and a control that applies it at once."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -20,8 +21,9 @@ from asmeant.settings import Settings
 
 _CONTROL_WIDTH = 250
 _keyring = ThreadPoolExecutor(1, "keyring")  # in order, and apart from our files: a locked one waits for the user
-_SPECIAL = {
-    "microphone": MicrophonePicker,
+_SPECIAL: dict[str, Callable[[Commit], QWidget]] = {
+    "microphone": lambda commit: MicrophonePicker(commit, tr("The system's default")),
+    "others_input": lambda commit: MicrophonePicker(commit, tr("This computer's sound")),
     "languages": LanguagePicker,
     "model": ModelPicker,
     "refiner": RefinerPicker,
