@@ -43,7 +43,12 @@ class DoctorWindow(Window):
         self._again.setEnabled(False)
         self.summary.say(tr("Checking…"))
         found = checks(self._session.settings, self._session.route(), self._session.open_microphone)
-        in_background(self, lambda: [post(self, self._add, check) for check in found], self._sum_up, failed=self._end)
+
+        def report() -> None:
+            for check in found:
+                post(self, self._add, check)
+
+        in_background(self, report, self._sum_up, failed=self._end)
 
     def _add(self, check: Check) -> None:
         self.results.append(check)

@@ -21,7 +21,8 @@ class HistoryWindow(Window):
         self._records: list[Record] = []
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         self.search.setAccessibleName(tr("Search"))
-        self.list = QListWidget(uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         self.list.setAccessibleName(tr("Dictations"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.raw, self.clean, self.note = MarkedText(tr("As heard")), MarkedText(tr("Cleaned")), label(role="quiet")

@@ -19,6 +19,7 @@ OpenSource = Callable[[Callable[[Audio], None]], Source]
 
 _TICK_S = 0.1
 _RETRY_S = 2
+_MENDED_S = 10  # a device that fails after working this long has a new fault, which is told and retried at once
 _GAP_AT_A_PAUSE_S = 0.6
 _MOST_DRIFT_S = 0.1
 _DRIFT_WATCH_S = 2
@@ -88,9 +89,12 @@ class Recorder:
             except MicrophoneError as error:
                 trouble = str(error)
             else:
+                opened_at = time.monotonic()
                 while not self._closed.wait(_TICK_S) and not source.stalled:
                     pass
                 source.close()
+                if time.monotonic() - opened_at >= _MENDED_S:
+                    told = ""
                 trouble = "A sound device stopped and is being opened again: some words may be missing"
             if trouble == told:
                 self._closed.wait(_RETRY_S)

@@ -88,7 +88,8 @@ class DictionaryPage(QWidget):
         self._session.on_disk(self, dictionary.load, self._show, self.fault.say)
 
     def _make_table(self) -> QTableView:
-        table = QTableView(tabKeyNavigation=False, wordWrap=False)
+        table = QTableView(wordWrap=False)
+        table.setTabKeyNavigation(False)
         table.setModel(self._model)
         table.setAccessibleName(tr("Dictionary"))
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

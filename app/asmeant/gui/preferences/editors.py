@@ -49,7 +49,8 @@ class Switch(QCheckBox):
 
 class Number(QSpinBox):
     def __init__(self, field: FieldInfo, commit: Commit) -> None:
-        super().__init__(keyboardTracking=False)  # on the way to 365 days, 3 must not apply
+        super().__init__()
+        self.setKeyboardTracking(False)  # on the way to 365 days, 3 must not apply
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimum(next(int(str(limit.ge)) for limit in field.metadata if isinstance(limit, Ge)))
         self.setMaximum(next(int(str(limit.le)) for limit in field.metadata if isinstance(limit, Le)))

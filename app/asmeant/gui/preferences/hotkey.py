@@ -39,7 +39,8 @@ def chord_of(event: QKeyEvent) -> str:
 
 class HotkeyButton(QPushButton):
     def __init__(self, session: Session, commit: Commit) -> None:
-        super().__init__(checkable=True, autoDefault=True)
+        super().__init__(autoDefault=True)
+        self.setCheckable(True)
         self._session, self._commit = session, commit
         self._chord = self._pressed = ""
         self.toggled.connect(self._on_toggle)
