@@ -17,6 +17,7 @@ _SURE_AT = 0.85
 _LONGEST_NOISE_S = 1
 # The wait at stop grows with the stretch, so the longer it is, the shorter the pause that ends it.
 _PAUSE_S_BY_LENGTH_S = ((4, 0.55), (8, 0.35), (13, 0.19), (float("inf"), 0.09))
+_RUNS_ON_S = 0.55
 _LONGEST_S = 20
 _DIP_SEARCH_S = 6
 
@@ -100,7 +101,7 @@ class Stretches:
     def _stretch(self, voice: range, end: int) -> Stretch:
         start_s, end_s = ((self._offset + index) * FRAME_S for index in (voice.start, voice.stop))
         audio = np.concatenate([frame.audio for frame in self._frames[:end]])
-        return Stretch(audio, start_s, end_s, runs_on=start_s - self._last_end_s < _PAUSE_S_BY_LENGTH_S[0][1])
+        return Stretch(audio, start_s, end_s, runs_on=start_s - self._last_end_s < _RUNS_ON_S)
 
     def _drop(self, count: int) -> None:
         del self._frames[:count]

@@ -56,6 +56,11 @@ def installed() -> list[Installed]:
     ]
 
 
+def unfinished() -> list[str]:
+    """The models whose download was cut."""
+    return sorted(folder.stem.replace("--", "/") for folder in paths.data_dir("models").glob(f"*{_PARTIAL}"))
+
+
 def remove(name: str) -> None:
     folder = _folder(name)
     present = [path for path in (folder, folder.with_name(folder.name + _PARTIAL)) if path.exists()]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from asmeant.errors import ServerError
 from asmeant.recognizer.base import Heard, Hint
-from asmeant.servers import post
+from asmeant.servers import origin, post
 from asmeant.sound import Audio, to_wav
 from asmeant.text.words import has_han
 
@@ -26,7 +26,7 @@ class ServerRecognizer:
         files = {"file": ("speech.wav", to_wav(audio), "audio/wav")}
         text = post(self._address, "/audio/transcriptions", timeout_s=self._timeout_s, data=fields, files=files).get("text")
         if not isinstance(text, str):
-            raise ServerError(f"{self._address} answered with no transcript")
+            raise ServerError(f"{origin(self._address)} answered with no transcript")
         others = [code for code in hint.languages if code != "zh"]
         chinese = not others or (has_han(text) and "zh" in hint.languages)
         return Heard(" ".join(text.split()), "zh" if chinese else others[0])

@@ -8,7 +8,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from asmeant import paths
 from asmeant.engine.events import Downloading
 from asmeant.gui.background import in_background, post
 from asmeant.gui.language import tr
@@ -16,12 +15,6 @@ from asmeant.gui.session import Session
 from asmeant.gui.status import DownloadBar, download_text
 from asmeant.gui.widgets import Message, button, card, choose_path, column, confirm, label, row, rule, size_text
 from asmeant.recognizer import models
-
-
-def _on_disk() -> tuple[list[models.Installed], list[str]]:
-    """The whole models, and the names of those whose download was cut."""
-    cut = sorted(folder.stem.replace("--", "/") for folder in paths.data_dir("models").glob("*.partial"))
-    return models.installed(), cut
 
 
 class ModelRow(QWidget):
@@ -130,7 +123,12 @@ class ModelsPage(QWidget):
 
     def _look(self) -> None:
         if self.isVisible():
-            self._session.on_disk(self, _on_disk, lambda found: self._show(*found), self.fault.say)
+            self._session.on_disk(
+                self,
+                lambda: (models.installed(), models.unfinished()),
+                lambda found: self._show(*found),
+                self.fault.say,
+            )
 
     def _show(self, installed: list[models.Installed], cut: list[str]) -> None:
         model = self._session.settings.model
