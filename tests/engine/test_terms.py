@@ -136,7 +136,8 @@ def test_a_chinese_name_gets_its_usual_characters(usual, odd, meant):
     assert repaired([usual, usual, odd], simplified, heard_again=simplified) == [usual, usual, meant]
 
 
-def test_chinese_pronouns_are_not_terms():
+def test_everyday_chinese_words_are_not_terms():
+    assert not changes_to(["他们在议会选举中获胜。"], "他们在议会选组中获胜。", heard_again="他们在议会选组中获胜。")
     assert not changes_to(["他在那边。", "他在那边。", "她在那边。"])
 
 

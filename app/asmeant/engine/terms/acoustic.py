@@ -7,6 +7,7 @@ from asmeant.engine.terms.glossary import LONGEST_RUN, RARE, UNUSUAL, Glossary, 
 from asmeant.engine.terms.lexicon import Lexicon
 from asmeant.engine.terms.loop import Progress
 from asmeant.engine.terms.record import Decision, Record, Span, TermChange, runs
+from asmeant.text.frequency import commonness
 from asmeant.text.sounds import likeness
 from asmeant.text.words import has_han
 
@@ -121,6 +122,8 @@ class AcousticDecider:
 
     def _from_hearing(self, word: Span, hearing: Hearing, difference: Difference) -> TermChange | None:
         """The part of the difference that sounds most like the words round this one."""
+        if has_han(word.text) and any(len(run.text) > 1 and commonness(run.text) >= RARE for run in self._runs(word)):
+            return None  # the character is part of an everyday word
         inside = [w for w in difference.ours if w.line == word.line]
         ours = [run for run in self._runs(word) if inside[0].start <= run.start and run.end <= inside[-1].end]
         pairs = [(run, other) for run in ours for other in runs(difference.heard, hearing.text, LONGEST_RUN)]
