@@ -5,12 +5,12 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from support.pulse import private_pulse
-from support.speech import DINNER, DINNER_MEANT
-from support.x11 import running, wait_for, x11_screen
 
 from asmeant import settings
 from asmeant.store import recovery
+from support.pulse import private_pulse
+from support.speech import DINNER, DINNER_MEANT
+from support.x11 import running, wait_for, x11_screen
 
 
 @pytest.fixture

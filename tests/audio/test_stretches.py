@@ -1,11 +1,11 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from support.speech import dinner
 
 from asmeant.audio.stretches import Stretches
 from asmeant.audio.vad import FRAME, Frame, Vad
 from asmeant.sound import RATE
+from support.speech import dinner
 
 
 def cut(frames):

@@ -9,10 +9,10 @@ import av
 import numpy as np
 import pytest
 import soxr
-from support.speech import DINNER, DINNER_MEANT, DINNER_SAID, dinner
 
 from asmeant.sound import RATE, silence, to_wav
 from asmeant.text.words import keys
+from support.speech import DINNER, DINNER_MEANT, DINNER_SAID, dinner
 
 
 def asmeant(*arguments, stdin=b"", env=None):
@@ -51,7 +51,11 @@ def test_refine_keeps_rows_and_their_ids():
     rows = [{"id": 1, "text": "Um, hello."}, {"id": "空", "text": ""}, {"id": "z", "text": "呃，你好。"}]
     code, out, _ = asmeant("refine", "--jsonl", "-", stdin="\n".join(map(json.dumps, rows)).encode())
     assert code == 0
-    assert [tuple(json.loads(line).values()) for line in out.splitlines()] == [(1, "Hello."), ("空", ""), ("z", "你好。")]
+    assert [tuple(json.loads(line).values()) for line in out.splitlines()] == [
+        (1, "Hello."),
+        ("空", ""),
+        ("z", "你好。"),
+    ]
 
 
 @pytest.mark.parametrize(

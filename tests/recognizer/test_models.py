@@ -3,8 +3,6 @@ import subprocess
 import sys
 
 import pytest
-from support.mock_server import mock_server, reply
-from support.speech import DINNER, dinner
 
 from asmeant import hardware
 from asmeant.errors import ModelError, ServerError
@@ -13,6 +11,8 @@ from asmeant.recognizer.base import Heard, Hint
 from asmeant.recognizer.load import load_recognizer
 from asmeant.recognizer.server import ServerRecognizer
 from asmeant.settings import Settings
+from support.mock_server import mock_server, reply
+from support.speech import DINNER, dinner
 
 
 def ignore(*_):

@@ -101,3 +101,11 @@ def test_the_language_follows_the_speaker(whisper):
 )
 def test_an_echo_of_the_prompt_is_told_from_speech(whisper, text, echo):
     assert whisper.prompts.echoes(text, Hint(["en"], ["Bank of New York", "Osei", "Nkechi", "欧阳娜娜"])) == echo
+
+
+@needs_public_data
+def test_quoted_speech_is_not_dropped(whisper_folder):
+    audio = read_audio(PUBLIC_DATA / "audio" / "librispeech_long" / "3242-8112.flac")[101 * RATE : 113 * RATE]
+    heard = Whisper(whisper_folder("small"), "cpu", hardware.threads()).recognize(audio, ENGLISH)
+    assert len(keys(heard.text)) > 20
+    assert '"' not in heard.text

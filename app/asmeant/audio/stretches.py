@@ -16,8 +16,8 @@ _LEAST_VOICED_FRAMES = 4
 _SURE_AT = 0.85
 _LONGEST_NOISE_S = 1
 # The wait at stop grows with the stretch, so the longer it is, the shorter the pause that ends it.
-_PAUSE_S_BY_LENGTH_S = ((4, 0.55), (8, 0.35), (13, 0.19), (float("inf"), 0.09))
-_RUNS_ON_S = 0.55
+_PAUSE_S_BY_LENGTH_S = ((5, 0.7), (9, 0.5), (14, 0.25), (float("inf"), 0.12))
+_RUNS_ON_S = 2
 _LONGEST_S = 20
 _DIP_SEARCH_S = 6
 
@@ -29,7 +29,7 @@ class Stretch:
     end_s: float
     """When the voice starts and ends, from the start of the stream. The audio has a margin."""
     runs_on: bool = False
-    """Whether it began with next to no pause after the stretch before."""
+    """Whether it began soon after the stretch before."""
 
 
 class Stretches:

@@ -59,7 +59,10 @@ def load_clips(manifest: Path, tuning: bool) -> Clips:
         rows = [json.loads(line) for line in read_text(manifest).splitlines() if line.strip()]
         spoken = [row for row in rows if row["text"]][0 if tuning else 1 :: 2]
         speech, noise = (
-            [Clip(row["id"], row["lang"] or "en", row["text"], read_audio(_path(manifest, row["path"]))) for row in part]
+            [
+                Clip(row["id"], row["lang"] or "en", row["text"], read_audio(audio_path(manifest, row["path"])))
+                for row in part
+            ]
             for part in (spoken, [row for row in rows if not row["text"]])
         )
     except (ValueError, KeyError, TypeError) as error:
@@ -71,7 +74,7 @@ def load_clips(manifest: Path, tuning: bool) -> Clips:
     )
 
 
-def _path(manifest: Path, given: str) -> Path:
+def audio_path(manifest: Path, given: str) -> Path:
     """Paths start from the manifest's folder, or from its name."""
     folder = manifest.resolve().parent
     return folder / given.removeprefix(f"{folder.name}/")

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from asmeant.audio.files import read_audio
 from asmeant.bench.rates import units
-from asmeant.bench.speed_clips import _path as audio_path
+from asmeant.bench.speed_clips import audio_path
 from asmeant.engine.parts import Parts
 from asmeant.engine.pipeline import transcribe
 from asmeant.engine.terms import repair_passages

@@ -27,7 +27,9 @@ def list_models() -> None:
     for name, state in states.items():
         print(f"whisper  {name:10}{state}")
     for folder in sorted(path for path in paths.SHIPPED_MODELS.iterdir() if path.is_dir()):
-        print(f"refiner  {folder.name:10}{sum(file.stat().st_size for file in folder.iterdir()) / 1e6:.0f} MB, built in")
+        print(
+            f"refiner  {folder.name:10}{sum(file.stat().st_size for file in folder.iterdir()) / 1e6:.0f} MB, built in"
+        )
 
 
 @app.command()

@@ -20,7 +20,9 @@ Weights = dict[str, NDArray[Any]]
 def convert(checkpoint: Path, target: Path) -> None:
     config = json.loads((checkpoint / "config.json").read_bytes())
     generation = json.loads((checkpoint / "generation_config.json").read_bytes())
-    weights = {name.removeprefix("model."): value for name, value in load_file(checkpoint / "model.safetensors").items()}
+    weights = {
+        name.removeprefix("model."): value for name, value in load_file(checkpoint / "model.safetensors").items()
+    }
     spec = WhisperSpec(
         config["encoder_layers"],
         config["encoder_attention_heads"],

@@ -13,7 +13,10 @@ from asmeant.text.words import keys
 # Unprompted, Whisper often writes Chinese with no punctuation.
 _STYLE = {"zh": "好的，下面是普通话的句子。"}
 _NEEDED_IN_DICTATION = ":/@_+"  # stock Whisper bars these, and writes "3.30" and "anna at example.com"
-_TERM_TOKENS = 64
+# Barred from opening a quotation, Whisper ends the text there and drops what was quoted. So it may write
+# the marks, and we take them out: one that opens in one stretch of speech often never closes.
+_QUOTES = ('"', ' "')
+_TERM_TOKENS = 128
 _BEFORE_TOKENS = 24
 _SWITCH_ODDS = 3
 _ECHO_TERMS = 3
@@ -21,12 +24,12 @@ _ECHO_TERMS = 3
 
 class Prompts:
     def __init__(self, tokenizer: Tokenizer, languages: Sequence[str]) -> None:
-        self._tokenizer = tokenizer
+        self.tokenizer = tokenizer
         self._languages = languages
         self.start: int = tokenizer.sot
         self.end: int = tokenizer.eot
         self.no_speech: int = tokenizer.no_speech
-        needed = {tokenizer.encode(symbol)[0] for symbol in _NEEDED_IN_DICTATION}
+        needed = {tokenizer.encode(symbol)[0] for symbol in (*_NEEDED_IN_DICTATION, *_QUOTES)}
         special = range(self.end + 1, tokenizer.timestamp_begin)
         self.suppressed: list[int] = [*(set(tokenizer.non_speech_tokens) - needed), *special]
 
@@ -39,7 +42,7 @@ class Prompts:
     def language_id(self, code: str) -> int:
         if code not in self._languages:
             raise SettingsError(f"This Whisper model does not know the language {code!r}")
-        return int(self._tokenizer.tokenizer.token_to_id(f"<|{code}|>"))
+        return int(self.tokenizer.tokenizer.token_to_id(f"<|{code}|>"))
 
     def choose(self, hint: Hint, chance: Callable[[str], float]) -> str:
         """Among the user's languages only, and leaning to the one last spoken."""
@@ -50,7 +53,7 @@ class Prompts:
         return max(hint.languages, key=lambda code: chance(code) * (_SWITCH_ODDS if code == hint.languages[0] else 1))
 
     def prompt(self, language: str, hint: Hint) -> list[int]:
-        tokenizer = self._tokenizer
+        tokenizer = self.tokenizer
         context = tokenizer.encode(f" {', '.join(hint.terms)}.")[-_TERM_TOKENS:] if hint.terms else []
         if before := (hint.before if language == hint.languages[0] else "") or _STYLE.get(language):
             context += tokenizer.encode(before if language in _STYLE else f" {before}")[-_BEFORE_TOKENS:]
@@ -59,7 +62,7 @@ class Prompts:
 
     def text(self, tokens: Sequence[int]) -> str:
         """A preview can end inside a character's bytes."""
-        return str(self._tokenizer.decode(list(tokens))).replace("\ufffd", "").strip()
+        return str(self.tokenizer.decode(list(tokens))).replace("\ufffd", "").replace('"', "").strip()
 
     def echoes(self, text: str, hint: Hint) -> bool:
         """Given noise, Whisper may read its prompt back. A term or two alone is more likely speech."""

@@ -43,7 +43,7 @@ class WhisperScorer:
 
     def log_probs(self, text: str) -> NDArray[np.float64]:
         lead = "" if self._language == "zh" else " "
-        encoding = self._prompts._tokenizer.tokenizer.encode(lead + text, add_special_tokens=False)
+        encoding = self._prompts.tokenizer.tokenizer.encode(lead + text, add_special_tokens=False)
         pieces = [(token, end) for token, (_, end) in zip(encoding.ids, encoding.offsets, strict=True)]
         pieces = [(token, end) for token, end in pieces if token < self._prompts.end][:_MOST_TOKENS]
         result = np.zeros(len(text))

@@ -24,7 +24,9 @@ class ServerRecognizer:
         if hint.terms:
             fields["prompt"] = ", ".join(hint.terms[-50:])
         files = {"file": ("speech.wav", to_wav(audio), "audio/wav")}
-        text = post(self._address, "/audio/transcriptions", timeout_s=self._timeout_s, data=fields, files=files).get("text")
+        text = post(self._address, "/audio/transcriptions", timeout_s=self._timeout_s, data=fields, files=files).get(
+            "text"
+        )
         if not isinstance(text, str):
             raise ServerError(f"{origin(self._address)} answered with no transcript")
         others = [code for code in hint.languages if code != "zh"]

@@ -88,3 +88,8 @@ def _messages(system: str, user: str) -> list[dict[str, str]]:
 def _spoken(answer: str) -> str:
     """Without the reasoning that some models put first."""
     return _THOUGHTS.sub("", answer).strip()
+
+
+def estimated_tokens(text: str) -> int:
+    """On the high side: small models spend a token on each digit, and up to three on a Chinese character."""
+    return round(sum(0.33 if c.isascii() and (c.isalpha() or c == " ") else len(c.encode()) for c in text))

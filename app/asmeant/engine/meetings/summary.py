@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from asmeant.errors import ModelError
-from asmeant.refiner.chat import Chat
+from asmeant.refiner.chat import Chat, estimated_tokens
 from asmeant.store.exports import Kind
 from asmeant.store.meeting_records import Contents, Point
 from asmeant.text.words import keys
@@ -48,11 +48,6 @@ def summarise(contents: Contents, chat: Chat, on_progress: Callable[[float], Non
             break
         sentences = condensed
     return sentences + _distinct([point for point in points if point.kind != "summary"])
-
-
-def estimated_tokens(text: str) -> int:
-    """On the high side: small models spend a token on each digit, and up to three on a Chinese character."""
-    return round(sum(0.33 if c.isascii() and (c.isalpha() or c == " ") else len(c.encode()) for c in text))
 
 
 def _read(chat: Chat, instruction: str, sources: list[Point], on_progress: Callable[[float], None]) -> list[Point]:

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from asmeant.engine.meetings.summary import estimated_tokens
 from asmeant.engine.terms.ear import Ear
 from asmeant.engine.terms.glossary import is_wording
 from asmeant.engine.terms.loop import Progress
 from asmeant.engine.terms.record import Decision, Record, Span, words_of
-from asmeant.refiner.chat import Chat
+from asmeant.refiner.chat import Chat, estimated_tokens
 from asmeant.text.sounds import likeness
 
 _ROLE = (
