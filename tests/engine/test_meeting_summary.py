@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from asmeant.engine.meetings.summary import MOST_SENTENCES, estimated_tokens, summarise
+from asmeant.engine.meetings.summary import MOST_SENTENCES, summarise
 from asmeant.errors import ModelError
+from asmeant.refiner.chat import estimated_tokens
 from asmeant.store.meeting_records import Contents, Line, Meeting, Point
 from support.meetings import SPEAKERS
 

@@ -1,8 +1,9 @@
 """The smallest edit at the end of a text that turns it into another."""
 
-import os.path
 import unicodedata
 from dataclasses import dataclass
+
+from rapidfuzz.distance import Prefix
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Edit:
 
 
 def tail_edit(typed: str, wanted: str) -> Edit:
-    same = len(os.path.commonprefix([typed, wanted]))
+    same = Prefix.similarity(typed, wanted)
     while same and any(unicodedata.combining(mark) for mark in typed[same : same + 1] + wanted[same : same + 1]):
         same -= 1  # an accent goes with its letter
     return Edit(len(typed) - same, wanted[same:])
