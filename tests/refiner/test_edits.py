@@ -71,3 +71,18 @@ def test_a_full_stop_goes_only_where_the_speaker_paused():
 
 def test_half_a_pair_of_quotes_is_never_removed():
     assert applied('He said <"um,> hello" to me.') == 'He said "um, hello" to me.'
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("Well <there's, there's> a leak.", "Well there's a leak."),
+        ("Take it <um, um,> slowly.", "Take it slowly."),
+        ("Sort it [by name,] {no, by} date.", "Sort it by date."),
+        ("Have a [latte,] {no,} an espresso.", "Have an espresso."),
+        ("Eat at [1:my place] today. {I meant (1:Ana's) place.}", "Eat at Ana's place today."),
+        ("It took [1:four] hours today. {Sorry, (1:six hours).}", "It took six hours today."),
+    ],
+)
+def test_of_a_word_said_twice_one_copy_stays(line, meant):
+    assert applied(line) == meant

@@ -11,13 +11,13 @@ from asmeant.engine.transcript import Transcript
 from asmeant.recognizer.base import Heard, Hint
 from asmeant.sound import RATE, Audio
 from asmeant.text.script import tidy_chinese
+from asmeant.text.steady import agreed, steadied
 from asmeant.text.window import Passage, Update
 from asmeant.text.words import Word, split
 
 REFINED_LANGUAGES = ("en", "zh")
 FIRST_PREVIEW_S = 0.9
 PREVIEW_EVERY_S = 0.4
-UNSURE_WORDS = 2  # the end of a preview is often half a word, and a guess
 _BLOCK = 10 * RATE
 
 
@@ -33,6 +33,7 @@ class Pipeline:
         self._before = ""
         self._draft: Heard | None = None
         self._previewed_s = 0.0
+        self._shown: list[Word] = []
         self._ready: tuple[float, Heard] | None = None
         """The final result for the open stretch, should its voice end at this time."""
 
@@ -53,7 +54,7 @@ class Pipeline:
             return False
         heard = self._recognizer.recognize(stretch.audio, self._hint(stretch))
         self._ready, self._draft, self._previewed_s = (stretch.end_s, heard), heard, stretch.end_s
-        self._on_update(self._transcript.preview(_words(heard, stretch), at_pause=True))
+        self._show(_words(heard, stretch), at_pause=True)
         return True
 
     def preview(self, abandon: Callable[[], bool]) -> bool:
@@ -64,10 +65,9 @@ class Pipeline:
         self._previewed_s = stretch.end_s
         heard = self._recognizer.preview(stretch.audio, self._hint(stretch), abandon)
         if heard and heard.text:
-            self._draft = heard
-            words = _words(heard, stretch)[:-UNSURE_WORDS]
-            if words and not abandon():
-                self._on_update(self._transcript.preview(words, at_pause=False))
+            earlier, self._draft = _words(self._draft, stretch) if self._draft else [], heard
+            if not abandon():
+                self._show(agreed(earlier, _words(heard, stretch)), at_pause=False)
         return True
 
     def finish(self) -> None:
@@ -76,6 +76,11 @@ class Pipeline:
         if stretch := self._stretches.close():
             self._commit(stretch)
         self._on_update(self._transcript.finish())
+
+    def _show(self, words: list[Word], at_pause: bool) -> None:
+        if (shown := steadied(self._shown, words)) != self._shown:
+            self._shown = shown
+            self._on_update(self._transcript.preview(shown, at_pause))
 
     def _push(self, frames: Iterable[Frame]) -> None:
         for frame in frames:
@@ -87,7 +92,7 @@ class Pipeline:
             heard = self._ready[1]
         else:
             heard = self._recognizer.recognize(stretch.audio, self._hint(stretch))
-        self._ready, self._draft, self._before = None, None, heard.text
+        self._ready, self._draft, self._before, self._shown = None, None, heard.text, []
         if heard.text:
             self._languages.sort(key=lambda code: code != heard.language)
         self._on_update(self._transcript.feed(_words(heard, stretch)))

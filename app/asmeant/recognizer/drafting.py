@@ -8,7 +8,9 @@ import numpy as np
 from asmeant.recognizer.decoder import Decoder, Floats, Memory
 
 # The draft may be on screen already. It stands unless another token is likelier by this much, in nats.
-LOYALTY = 0.7
+LOYALTY = 0.35
+LOYALTY_IN_STYLE = 4.0
+"""The same where only punctuation or a capital is in question."""
 _UNSETTLED_TOKENS = 4
 
 
@@ -56,6 +58,7 @@ def decode(
     end: int,
     limit: int,
     loyal: bool,
+    same_words: Callable[[int, int], bool],
     stop: Callable[[Sequence[int]], bool],
 ) -> Decoded:
     """`memory` may hold the start of the prompt already. `barred` is added to the logits."""
@@ -72,8 +75,10 @@ def decode(
                 row[end] = -np.inf
             token = int(row.argmax())
             best = row[token]
-            if guessed is not None and position < standing and row[guessed] > best - LOYALTY:
-                token = guessed
+            if guessed not in (None, token) and position < standing:
+                assert guessed is not None
+                margin = LOYALTY_IN_STYLE if token != end and same_words(guessed, token) else LOYALTY
+                token = guessed if row[guessed] > best - margin else token
             total += float(row[token] - best - np.log(np.exp(row - best).sum()))
             if token == end:
                 return Decoded(tokens, total / (len(tokens) + 1), True)

@@ -16,6 +16,7 @@ _NEEDED_IN_DICTATION = ":/@_+"  # stock Whisper bars these, and writes "3.30" an
 # Barred from opening a quotation, Whisper ends the text there and drops what was quoted. So it may write
 # the marks, and we take them out: one that opens in one stretch of speech often never closes.
 _QUOTES = ('"', ' "')
+_MARKS = frozenset(",.;:!?，。、！？")
 _TERM_TOKENS = 128
 _BEFORE_TOKENS = 24
 _SWITCH_ODDS = 3
@@ -63,6 +64,11 @@ class Prompts:
     def text(self, tokens: Sequence[int]) -> str:
         """A preview can end inside a character's bytes."""
         return str(self.tokenizer.decode(list(tokens))).replace("\ufffd", "").replace('"', "").strip()
+
+    def differ_in_style(self, first: int, second: int) -> bool:
+        """Whether a choice between two tokens is one of punctuation or case, and not one of words."""
+        one, other = (self.tokenizer.decode([token]).strip().casefold() for token in (first, second))
+        return one == other or one in _MARKS or other in _MARKS
 
     def echoes(self, text: str, hint: Hint) -> bool:
         """Given noise, Whisper may read its prompt back. A term or two alone is more likely speech."""

@@ -115,6 +115,7 @@ class Whisper:
             end=self.prompts.end,
             limit=_token_limit(audio),
             loyal=loyal,
+            same_words=self.prompts.differ_in_style,
             stop=lambda tokens: drafting.is_looping(tokens) or abandon(),
         )
         return _Attempt(decoded, language, float(first[self.prompts.no_speech]))

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
 from asmeant.refiner.labels import Mark, Role
+from asmeant.refiner.mending import STAYING, mended, runs
 from asmeant.refiner.tagger import Tag
 from asmeant.text.spelling import respell
 from asmeant.text.words import Refined, Word, by_line, capitalised, gap_between, has_han, join, lowered, split
 
-# A missed correction is visible, a lost word is not: so it takes more than an even chance.
-SURE_OF_REPAIR = 0.8
+# A missed correction is visible, a lost word is not: so it takes far more than an even chance.
+SURE_OF_REPAIR = 0.97
 SURE_OF_EXTENT = 0.45
+SURE_WITHOUT_PHRASE = 0.9
 SURE_OF_FILLER = 0.6
 SURE_OF_MARK = 0.9
 
-_STAYING = (Role.KEEP, Role.FOREIGN, Role.TARGET)
 _MARKS = {Mark.NONE: ("", ""), Mark.COMMA: (",", "，"), Mark.STOP: (".", "。"), Mark.QUESTION: ("?", "？")}
 _PLAIN_MARKS = {"", *",.?，。？"}
 _PAIRS = ("()", "[]", "“”", "（）", "《》", "「」")
@@ -42,6 +42,7 @@ class EditRefiner:
 
 
 def apply_tags(words: Sequence[Word], tags: Sequence[Tag]) -> Refined:
+    tags = mended(words, tags)
     repairs = list(_repairs(words, tags))
     removed = {index for repair in repairs for index in repair.removed}
     values = {target: new for repair in repairs for target, new in repair.values.items()}
@@ -55,21 +56,16 @@ def apply_tags(words: Sequence[Word], tags: Sequence[Tag]) -> Refined:
     return Refined(output, [range(words[first].chunk, words[last].chunk + 1) for first, last in spans])
 
 
-def _runs(tags: Sequence[Tag], within: range, wanted: Callable[[Role], bool]) -> list[range]:
-    groups = groupby(within, key=lambda index: wanted(tags[index].role))
-    return [range(run[0], run[-1] + 1) for run in (list(group) for matches, group in groups if matches)]
-
-
 def _repairs(words: Sequence[Word], tags: Sequence[Tag]) -> Iterator[_Repair]:
     searched_from = 0
-    for run in _runs(tags, range(len(tags)), lambda role: role not in _STAYING):
-        targets = _runs(tags, range(searched_from, run.start), lambda role: role == Role.TARGET)
+    for run in runs(tags, range(len(tags)), lambda role: role not in STAYING):
+        targets = runs(tags, range(searched_from, run.start), lambda role: role == Role.TARGET)
         repair = _decide(words, tags, run, targets)
         if repair and _balanced(words, run):
             searched_from = run.stop if repair.values else searched_from
             yield repair
             continue
-        for filler in _runs(tags, run, lambda role: role == Role.FILLER):
+        for filler in runs(tags, run, lambda role: role == Role.FILLER):
             if min(tags[index].change for index in filler) >= SURE_OF_FILLER and _balanced(words, filler):
                 yield _Repair(filler)
 
@@ -94,16 +90,32 @@ def _decide(words: Sequence[Word], tags: Sequence[Tag], run: range, targets: lis
         spelled = respell(join(heard).strip(), join(clue).strip())
         return _Repair(run, {targets[-1]: split(spelled)}) if spelled else None
     if Role.VALUE in roles:
-        found = _runs(tags, run, lambda role: role == Role.VALUE)
+        found = runs(tags, run, lambda role: role == Role.VALUE)
         if not targets:
             return None
-        if len(found) > len(targets):
-            found = found[-1:]
+        found = found[: len(targets)]
         pairs = zip(sorted(targets[-len(found) :], key=lambda target: target.start), found, strict=True)
-        return _Repair(run, {target: _value(words, tags, value) for target, value in pairs})
-    if Role.DROPPED in roles and Role.EDIT not in roles and run.stop == len(words):
-        return None  # nothing has taken its place, and nothing says that it was taken back
+        return _Repair(run, {target: _value(words, tags, _like(words, value, target, run)) for target, value in pairs})
+    # With no editing phrase, only the model's word says that anything was taken back.
+    if Role.EDIT not in roles and (run.stop == len(words) or min(chances) < SURE_WITHOUT_PHRASE):
+        return None
     return _Repair(run)
+
+
+def _like(words: Sequence[Word], value: range, target: range, run: range) -> range:
+    """The value, cut as the target is: "Joaquin's place" for "my place", but "six" for the "four" in "four hours"."""
+    start, stop, keys = value.start, value.stop, [word.key for word in words]
+    for size in range(len(value) - 1, 0, -1):
+        if stop - start > size and keys[stop - size : stop] == keys[target.stop :][:size]:
+            stop -= size
+        if stop - start > size and keys[start : start + size] == keys[: target.start][-size:]:
+            start += size
+    first, last = keys[target.start], keys[target[-1]]
+    if len(target) > 1 and start > run.start and keys[start - 1] == first != keys[start]:
+        start -= not words[start - 1].punct
+    if len(target) > 1 and stop < run.stop and keys[stop] == last != keys[stop - 1]:
+        stop += not words[stop - 1].punct
+    return range(start, stop)
 
 
 def _value(words: Sequence[Word], tags: Sequence[Tag], value: range) -> list[Word]:
