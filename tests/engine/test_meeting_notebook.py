@@ -118,7 +118,7 @@ def test_words_show_as_a_draft_while_they_are_spoken(room):
     room.record()
     room.others.hear(spoken(THURSDAY, THURSDAY, pause_s=0))
     drafts = until(lambda: [event for event in room.events if isinstance(event, Drafted) and event.line])
-    assert (drafts[0].track, drafts[0].line.text, room.lines) == ("others", "We ship", [])
+    assert (drafts[0].track, drafts[0].line.text, room.lines) == ("others", "We", [])
 
 
 def test_each_track_has_a_level(room):

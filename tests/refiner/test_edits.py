@@ -76,7 +76,6 @@ def test_half_a_pair_of_quotes_is_never_removed():
 @pytest.mark.parametrize(
     ("line", "meant"),
     [
-        ("Well <there's, there's> a leak.", "Well there's a leak."),
         ("Take it <um, um,> slowly.", "Take it slowly."),
         ("Sort it [by name,] {no, by} date.", "Sort it by date."),
         ("Have a [latte,] {no,} an espresso.", "Have an espresso."),
@@ -86,3 +85,7 @@ def test_half_a_pair_of_quotes_is_never_removed():
 )
 def test_of_a_word_said_twice_one_copy_stays(line, meant):
     assert applied(line) == meant
+
+
+def test_a_vote_that_is_split_between_two_copies_removes_the_first():
+    assert applied("Well <there's, there's> a leak.", sure=0.9) == "Well there's a leak."

@@ -1,6 +1,7 @@
 """Audio and video files. faster-whisper's own reader drops all that follows a damaged packet."""
 
 from collections.abc import Iterator
+from io import BufferedReader
 from pathlib import Path
 
 import av
@@ -24,7 +25,9 @@ def stream_audio(path: Path) -> Iterator[tuple[Audio, float]]:
         # A name such as "http:x" must not be taken for an address, nor may a playlist name other files.
         with (
             path.open("rb") as file,
-            av.open(file, mode="r", metadata_errors="ignore", options={"protocol_whitelist": "none"}) as container,
+            av.open(
+                _not_empty(file, path), mode="r", metadata_errors="ignore", options={"protocol_whitelist": "none"}
+            ) as container,
         ):
             if not container.streams.audio:
                 raise InputError(f"{path} has no sound track")
@@ -38,6 +41,13 @@ def stream_audio(path: Path) -> Iterator[tuple[Audio, float]]:
         raise InputError(f"{path} is not audio or video that can be read") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}") from error
+
+
+def _not_empty(file: BufferedReader, path: Path) -> BufferedReader:
+    """PyAV would seek before its start, and print a traceback."""
+    if not file.peek(1):
+        raise InputError(f"{path} is empty")
+    return file
 
 
 def _blocks(container: InputContainer) -> Iterator[Audio]:

@@ -156,7 +156,7 @@ def _stitch(
         if changed or before + 1 in removed:
             slot[0] = _cased(slot[0], tag, output, words[index - 1].ends_sentence or index == 0)
             joins.append((max(before, 0), index))
-        elif bare and tag.proper:
+        if bare and tag.proper:
             slot[0] = capitalised(slot[0])
         punct = slot[-1].punct
         if index + 1 in removed:

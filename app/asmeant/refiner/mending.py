@@ -16,6 +16,12 @@ STAYING = (Role.KEEP, Role.FOREIGN, Role.TARGET)
 SURE_OF_REPEAT = 0.7
 _SURE_OF_BOTH = 0.97
 _LONGEST_COPY = 4
+_LONGEST_NAME = 3
+# The set phrases that tell surnames of one sound apart. They are too short for the model to be sure of.
+_SURNAMES = (
+    "弓长张 立早章 木子李 口天吴 耳东陈 禾呈程 古月胡 双木林 双口吕 "
+    "木易杨 言午许 双人徐 草头黄 三横王 文刀刘 人可何 子小孙 干钩于"
+)
 
 
 def runs(tags: Sequence[Tag], within: range, wanted: Callable[[Role], bool]) -> list[range]:
@@ -37,7 +43,20 @@ def mended(words: Sequence[Word], given: Sequence[Tag]) -> list[Tag]:
                 _label(tags, range(value, run.stop), Role.KEEP)  # it replaces the dropped words, where it stands
                 run = range(run.start, value)
             _mend_repair(words, keys, tags, run)
+    for start in range(1, len(words) - 2):
+        _mend_surname(words, tags, range(start, start + 3))
     return tags
+
+
+def _mend_surname(words: Sequence[Word], tags: list[Tag], clue: range) -> None:
+    """If no character of the name sounds like the surname, the clue cannot be applied and nothing changes."""
+    alone = words[clue.start - 1].punct and (words[clue[-1]].punct or clue.stop == len(words))
+    if not alone or "".join(words[index].text for index in clue) not in _SURNAMES.split():
+        return
+    name = range(max(0, clue.start - _LONGEST_NAME), clue.start)
+    if all(tags[index].role in STAYING for index in (*name, *clue)):
+        _label(tags, name, Role.TARGET)
+        _label(tags, clue, Role.CLUE)
 
 
 def _label(tags: list[Tag], span: range, role: Role) -> None:
