@@ -97,3 +97,13 @@ def test_the_work_of_an_update_is_bounded(line):
 
     screens([line] * 50, refine=measured)
     assert max(sizes) <= 5 * 80
+
+
+def test_a_preview_changes_earlier_chunks_only_by_a_repair_of_its_own():
+    def fickle(words):
+        return toy(words[1:] if len(words) == 4 else words)
+
+    window = Window(fickle, 3, 80)
+    window.feed(split("Come on Monday."))
+    assert [passage.text for passage in window.preview(split("Then")).live] == ["Come on Monday.", " Then"]
+    assert [passage.text for passage in window.preview(split("No, Friday")).live] == ["Come on", " Friday"]

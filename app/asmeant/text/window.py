@@ -72,7 +72,14 @@ class Window:
         if not words:
             return Update([], self._live)
         tail = self._numbered(following(self._last_heard, paused(words) if at_pause else words))
-        return Update([], self._refine_chunks([*self._chunks, tail])[0])
+        passages, refined = self._refine_chunks([*self._chunks, tail])
+        # A doubtful repair of earlier chunks would come and go with each new word, and all after it be retyped.
+        reach = tail.serial
+        for repair in sorted(refined.repairs, key=lambda repair: -repair.stop):
+            if repair.stop > reach:
+                reach = min(reach, repair.start)
+        standing = [passage for passage in self._live if passage.serial < reach]
+        return Update([], standing + passages[len(standing) :])
 
     def finish(self) -> Update:
         """Make everything final."""
