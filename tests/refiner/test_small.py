@@ -1,10 +1,12 @@
 """The Refiner that we ship, through the live window."""
 
+import json
 import random
 
 import pytest
 
 from asmeant import paths
+from asmeant.bench.rates import error_rate
 from asmeant.engine.transcript import Style, refine_text
 from asmeant.text.words import keys
 from asmeant.text.written import written_forms
@@ -63,3 +65,12 @@ def test_clean_text_that_training_never_saw_passes_unchanged(style):
     sample = random.Random(0).sample(lines, 200)
     written = Style(style.settings, written_forms)
     assert sum(keys(refine_text(line, style)) == keys(refine_text(line, written)) for line in sample) >= 190
+
+
+@pytest.mark.parametrize("offline", [False, True])
+def test_a_long_dictation_with_many_corrections(style, offline):
+    lines = (paths.RESOURCES / "bench" / "dev.jsonl").read_text(encoding="utf-8").splitlines()
+    cases = random.Random(1).sample([case for case in map(json.loads, lines) if case["lang"] == "en"], 30)
+    said = "|".join(case["oral"] for case in cases).replace("|", "\n")
+    assert len(said.split()) > 400
+    assert error_rate([" ".join(case["clean"] for case in cases)], [refine_text(said, style, offline)]) < 5

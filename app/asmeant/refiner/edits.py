@@ -7,7 +7,18 @@ from asmeant.refiner.labels import Mark, Role
 from asmeant.refiner.mending import STAYING, mended, runs
 from asmeant.refiner.tagger import Tag
 from asmeant.text.spelling import respell
-from asmeant.text.words import Refined, Word, by_line, capitalised, gap_between, has_han, join, lowered, split
+from asmeant.text.words import (
+    Refined,
+    Word,
+    by_line,
+    capitalised,
+    following,
+    gap_between,
+    has_han,
+    join,
+    lowered,
+    split,
+)
 
 # A missed correction is visible, a lost word is not: so it takes far more than an even chance.
 SURE_OF_REPAIR = 0.97
@@ -20,6 +31,8 @@ _MARKS = {Mark.NONE: ("", ""), Mark.COMMA: (",", "，"), Mark.STOP: (".", "。")
 _PLAIN_MARKS = {"", *",.?，。？"}
 _PAIRS = ("()", "[]", "“”", "（）", "《》", "「」")
 _UNPUNCTUATED_WORDS = 6
+_MOST_WORDS = 400  # more than a live window holds
+_BLOCK_WORDS = 120  # as long as the text that the model was trained on
 
 
 @dataclass
@@ -38,7 +51,33 @@ class EditRefiner:
         self._tag = tag
 
     def __call__(self, words: Sequence[Word]) -> Refined:
-        return by_line(words, lambda line: apply_tags(line, self._tag(line)))
+        return by_line(words, self._refine)
+
+    def _refine(self, line: list[Word]) -> Refined:
+        if len(line) <= _MOST_WORDS:
+            return apply_tags(line, self._tag(line))
+        words: list[Word] = []
+        repairs: list[range] = []
+        start = 0
+        while block := line[start : start + _BLOCK_WORDS]:
+            tags = self._tag(block)
+            size = _safe_cut(block, tags) if start + len(block) < len(line) else len(block)
+            refined = apply_tags(block[:size], tags[:size])
+            words += following(words[-1] if words else None, refined.words)
+            repairs += refined.repairs
+            start += size
+        return Refined(words, repairs)
+
+
+def _safe_cut(words: Sequence[Word], tags: Sequence[Tag]) -> int:
+    """A place clear of repairs, and far enough from the end that none could still reach back over it."""
+    cuts, pointed_at = [], False
+    for index in range(1, len(words) * 2 // 3):
+        role = tags[index - 1].role
+        pointed_at = role == Role.TARGET or (pointed_at and role not in (Role.VALUE, Role.CLUE))
+        if not pointed_at and role in STAYING and tags[index].role in STAYING and index > len(words) // 4:
+            cuts.append((words[index - 1].ends_sentence, index))
+    return max(cuts)[1] if cuts else len(words)
 
 
 def apply_tags(words: Sequence[Word], tags: Sequence[Tag]) -> Refined:
