@@ -1,9 +1,11 @@
 """The microphone, opened at its own rate and resampled."""
 
+import atexit
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ PORTAUDIO_LOCK = threading.RLock()
 _open: set["Microphone"] = set()
 
 
+@cache
 def load_portaudio() -> Any:
     try:
         import sounddevice
@@ -26,19 +29,29 @@ def load_portaudio() -> Any:
         raise MicrophoneError("No microphone can be opened: install PortAudio (libportaudio2)") from error
     except Exception as error:  # its own error class is out of reach when the import fails
         raise MicrophoneError(f"No microphone can be opened: {error}") from error
+    atexit.register(PORTAUDIO_LOCK.acquire)  # its own handler runs next, and no thread may use it from then on
     return sounddevice
 
 
 def _inputs() -> dict[str, int]:
-    devices = load_portaudio().query_devices()
+    try:
+        devices = load_portaudio().query_devices()
+    except load_portaudio().PortAudioError:
+        return {}
     return {device["name"]: device["index"] for device in reversed(devices) if device["max_input_channels"]}
 
 
 def _look_again() -> None:
     """PortAudio lists devices only as it starts, and starting it again ends every stream."""
-    if not _open:
-        load_portaudio()._terminate()
-        load_portaudio()._initialize()
+    if _open:
+        return
+    portaudio = load_portaudio()
+    with suppress(portaudio.PortAudioError):  # the last start may have failed
+        portaudio._terminate()
+    try:
+        portaudio._initialize()
+    except portaudio.PortAudioError as error:
+        raise MicrophoneError(f"No microphone can be opened: {error}") from error
 
 
 def microphones() -> list[str]:

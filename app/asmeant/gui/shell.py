@@ -75,6 +75,8 @@ class Shell(QObject):
     def open(self, name: str) -> QWidget:
         window = self._window(name)
         window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
+        if handle := window.windowHandle():  # it may have opened quietly a moment ago
+            handle.setFlag(Qt.WindowType.WindowDoesNotAcceptFocus, False)
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.show()
         window.raise_()
