@@ -89,3 +89,8 @@ def test_of_a_word_said_twice_one_copy_stays(line, meant):
 
 def test_a_vote_that_is_split_between_two_copies_removes_the_first():
     assert applied("Well <there's, there's> a leak.", sure=0.9) == "Well there's a leak."
+
+
+def test_a_hesitation_alone_takes_back_no_more_than_a_slip():
+    assert applied("Buy [apples,] {uh,} pears.") == "Buy pears."
+    assert applied("I [locked the door and,] {oh,} left.") == "I locked the door and, oh, left."

@@ -29,7 +29,11 @@ SURE_OF_MARK = 0.9
 
 _MARKS = {Mark.NONE: ("", ""), Mark.COMMA: (",", "，"), Mark.STOP: (".", "。"), Mark.QUESTION: ("?", "？")}
 _PLAIN_MARKS = {"", *",.?，。？"}
+_STOPS = set(".!?。！？")
 _PAIRS = ("()", "[]", "“”", "（）", "《》", "「」")
+# Alone, these may follow a slip, but more often the speaker just goes on. Whisper often writes "uh" as "oh".
+_HESITATIONS = {"oh", "uh", "um", "er", "ah"}
+_SLIP_WORDS = 2
 _UNPUNCTUATED_WORDS = 6
 _MOST_WORDS = 400  # more than a live window holds
 _BLOCK_WORDS = 120  # as long as the text that the model was trained on
@@ -135,6 +139,9 @@ def _decide(words: Sequence[Word], tags: Sequence[Tag], run: range, targets: lis
         found = found[: len(targets)]
         pairs = zip(sorted(targets[-len(found) :], key=lambda target: target.start), found, strict=True)
         return _Repair(run, {target: _value(words, tags, _like(words, value, target, run)) for target, value in pairs})
+    phrase = {words[index].key for index in run if tags[index].role == Role.EDIT}
+    if phrase and phrase <= _HESITATIONS and sum(tags[index].role == Role.DROPPED for index in run) > _SLIP_WORDS:
+        return None
     # With no editing phrase, only the model's word says that anything was taken back.
     if Role.EDIT not in roles and (run.stop == len(words) or min(chances) < SURE_WITHOUT_PHRASE):
         return None
@@ -199,7 +206,9 @@ def _stitch(
             slot[0] = capitalised(slot[0])
         punct = slot[-1].punct
         if index + 1 in removed:
-            punct = _marked(slot[-1], tag, chinese)
+            between_sentences = slot[-1].ends_sentence and words[after - 1].punct in _STOPS
+            if not between_sentences or tags[index + 1].role == Role.FILLER:
+                punct = _marked(slot[-1], tag, chinese)
             if after == len(words) and words[-1].ends_sentence and not replace(slot[-1], punct=punct).ends_sentence:
                 punct = punct.rstrip(",，") + _MARKS[Mark.STOP][chinese]
         elif bare or (tag.mark_confidence >= SURE_OF_MARK and _split_by_pause(slot[-1], tag, after < len(words))):
