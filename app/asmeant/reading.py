@@ -1,5 +1,6 @@
 """Text that the user gives us, as a file or on stdin."""
 
+import io
 import sys
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def read_text(path: Path, largest_mb: int = LARGEST_MB) -> str:
         if len(data) > limit:
             raise InputError(f"{name} is larger than the limit of {largest_mb} MB")
         if b"\0" not in data:
-            return data.decode("utf-8-sig")
+            return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}") from error
     except UnicodeError:

@@ -18,17 +18,16 @@ from queue import Empty, SimpleQueue
 from asmeant.audio.microphone import Microphone
 from asmeant.desktop.base import Desktop, DesktopEvent, HotkeyPressed, HotkeyReleased
 from asmeant.desktop.typist import Delivered, Refused, Secret, Typist, TypistEvent, Waiting
-from asmeant.engine.events import Dictated, Event, Notice, Pending, State, StateChanged
-from asmeant.engine.held import Held, not_typed
+from asmeant.engine.events import Event, Notice, Pending, State, StateChanged
 from asmeant.engine.parts import Parts, load_parts
+from asmeant.engine.past import Past, not_typed
 from asmeant.engine.take import OpenMicrophone, Take
-from asmeant.engine.transcript import raw_of, text_of
+from asmeant.engine.transcript import text_of
 from asmeant.engine.worker import LoadParts, Worker
 from asmeant.errors import AsmeantError, MicrophoneError
 from asmeant.recognizer.models import Cancelled
 from asmeant.settings import Settings
 from asmeant.text.window import Passage, Update
-from asmeant.text.words import joined
 
 HOLD_S = 0.6
 """A hotkey that is down for longer than this stops the dictation as it is let go."""
@@ -70,20 +69,16 @@ class Dictation:
         self._queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._worker = Worker(load, publish, self._on_recovered)
         self._sessions: deque[_Session] = deque()
-        self._on_delivery: deque[Callable[[Delivered], None]] = deque()
+        self._on_delivery: deque[Callable[[Delivered], object]] = deque()
         self._loads = 0
         self._closing = False
         self._pressed_at: float | None = None
-        self._last = Dictated("", "")
-        self._again = ""
-        """What `insert` types when nothing is held."""
-        self._held = Held()
+        self._past = Past(publish, lambda: self._settings.insert_hotkey)
         self._load_error: BaseException | None = None
         self._lost_hotkeys: list[str] = []
         self._thread = threading.Thread(target=self._run, name="dictation", daemon=True)
         self.apply(settings)
-        if self._held.text:
-            self._queue.put(self._offer)
+        self._queue.put(self._past.offer)
         self._thread.start()
 
     @property
@@ -124,7 +119,7 @@ class Dictation:
         return self._call(partial(self._replace_last, ""))
 
     def swap_to_raw(self) -> Future[None]:
-        return self._call(lambda: self._replace_last(self._last.raw))
+        return self._call(lambda: self._replace_last(self._past.last.raw))
 
     def apply(self, settings: Settings) -> Future[None]:
         """Use these settings, and the dictionary as it is stored now, from the next dictation on."""
@@ -140,7 +135,7 @@ class Dictation:
             time.sleep(0.02)
         self._queue.put(None)
         self._thread.join()
-        self._held.close()
+        self._past.close()
         self._typist.close()
         self._desktop.close()
 
@@ -254,7 +249,7 @@ class Dictation:
         for session in self._sessions:
             if not session.take.cancelled:
                 session.shown = text_of(session.passages + session.live) if session.begun else ""
-                self._again = ""
+                self._past.forget_cancelled()
             session.take.cancelled = True
             self._stop(by_user=False)
             session.take.close()
@@ -300,45 +295,25 @@ class Dictation:
             delivered, take = session.delivered or Delivered("", False), session.take
             text = "" if delivered.secret else text_of(session.passages)
             if text:
-                self._last = Dictated(raw_of(session.passages), text)
-                self._publish(self._last)
-                rest = not_typed(text, session.shown, delivered.held)
-                self._again = (joined(self._again, rest) or text) if take.cancelled else text
+                rest = not_typed(text, session.shown, delivered.held) if take.cancelled else None
+                self._past.remember(session.passages, rest)
             if session.failed and take.recovery_file and not delivered.secret:
                 self._worker.try_later(take.recovery_file)
                 continue
-            if take.cancelled or not text or not delivered.held or self._hold(delivered.held):
+            if take.cancelled or not text or not delivered.held or self._past.hold(delivered.held):
                 take.forget()
             self._worker.recover()
 
     def _recovered(self, passages: list[Passage], file: Path) -> None:
         if text := text_of(passages):
-            self._last, self._again = Dictated(raw_of(passages), text), text
-            self._publish(self._last)
-        if not text or self._hold(text):
+            self._past.remember(passages)
+        if not text or self._past.hold(text):
             file.unlink(missing_ok=True)
-
-    def _hold(self, text: str) -> bool:
-        """Returns whether the text is safe on disk."""
-        safe = self._held.add(text)
-        self._offer()
-        return safe
-
-    def _offer(self) -> None:
-        how = self._settings.insert_hotkey or "`asmeant insert`"
-        self._publish(Notice(f"Some text was not typed. Put the caret where it belongs, and use {how}"))
 
     def _insert(self, text: str) -> None:
         self._require_rest()
-        held = "" if text else self._held.take()
-        if not (text := text or held or self._again):
-            raise AsmeantError("There is no dictation to insert")
-
-        def inserted(delivered: Delivered) -> None:
-            if held:
-                self._hold(delivered.held) if delivered.held else self._held.save()
-
-        self._on_delivery.append(inserted)
+        text, was_held = (text, False) if text else self._past.take()
+        self._on_delivery.append(lambda delivered: was_held and self._past.hold(delivered.held))
         self._typist.insert(text)
 
     def _forget_sound(self) -> None:
