@@ -66,7 +66,7 @@ class Dictation:
         self._settings, self._desktop, self._publish = settings, desktop, publish
         self._open_microphone = open_microphone
         self._typist = Typist(desktop, lambda: self._settings.profiles, self._on_typist)
-        self._queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._queue: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._worker = Worker(load, publish, self._on_recovered)
         self._sessions: deque[_Session] = deque()
         self._on_delivery: deque[Callable[[Delivered], object]] = deque()
