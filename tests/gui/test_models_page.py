@@ -2,9 +2,10 @@ import threading
 
 import pytest
 
-from asmeant import paths
+from asmeant import download, paths
 from asmeant.gui.preferences.models import ModelRow
-from asmeant.recognizer import download, models
+from asmeant.progress import Cancelled
+from asmeant.recognizer import models
 from support.running_app import answer, click, control, give_path, shown
 
 
@@ -77,10 +78,10 @@ def test_a_folder_is_used_only_if_it_holds_a_model(app, tmp_path):
 def test_a_download_that_an_earlier_run_left_can_be_resumed_or_removed(app, monkeypatch):
     def cut(repository, folder, progress):
         folder.mkdir(parents=True)
-        raise models.Cancelled
+        raise Cancelled
 
     monkeypatch.setattr(download, "download", cut)
-    with pytest.raises(models.Cancelled):
+    with pytest.raises(Cancelled):
         models.fetch("large-v3", print)
     window = app.page("Models")
     app.wait(lambda: any(row.fetch.accessibleName() == "Resume large-v3" for row in window.findChildren(ModelRow)))

@@ -7,8 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from asmeant import download
 from asmeant.errors import ModelError
-from asmeant.recognizer import download, models
+from asmeant.recognizer import models
 
 WEIGHTS = bytes(range(256)) * 8192
 LISTING = {

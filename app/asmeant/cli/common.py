@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 if TYPE_CHECKING:
     from asmeant.engine.parts import Parts
-    from asmeant.recognizer.models import Progress
+    from asmeant.progress import Progress
     from asmeant.settings import Settings
 
 RefinerOption = Annotated[

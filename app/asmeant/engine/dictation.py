@@ -25,7 +25,7 @@ from asmeant.engine.take import OpenMicrophone, Take
 from asmeant.engine.transcript import text_of
 from asmeant.engine.worker import LoadParts, Worker
 from asmeant.errors import AsmeantError, MicrophoneError
-from asmeant.recognizer.models import Cancelled
+from asmeant.progress import Cancelled
 from asmeant.settings import Settings
 from asmeant.text.window import Passage, Update
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from asmeant.engine.transcript import Style
 from asmeant.errors import AsmeantError
+from asmeant.progress import Progress
 from asmeant.recognizer.base import Recognizer
-from asmeant.recognizer.models import Progress
 from asmeant.refiner.load import load_refiner, unchanged
 from asmeant.settings import Settings
 from asmeant.store import dictionary

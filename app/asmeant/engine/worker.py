@@ -11,7 +11,7 @@ from asmeant.engine.parts import Notify, Parts
 from asmeant.engine.pipeline import Pipeline, transcribe
 from asmeant.errors import ServerError
 from asmeant.hardware import release_memory
-from asmeant.recognizer.models import Cancelled, Progress
+from asmeant.progress import Cancelled, Progress
 from asmeant.settings import Settings
 from asmeant.store import recovery
 from asmeant.text.window import Passage, Update

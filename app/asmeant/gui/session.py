@@ -24,7 +24,7 @@ from asmeant.engine.worker import LoadParts
 from asmeant.errors import SettingsError
 from asmeant.gui.background import in_background, post
 from asmeant.gui.language import tr, use_language
-from asmeant.recognizer.models import Cancelled, Progress
+from asmeant.progress import Cancelled, Progress
 from asmeant.settings import NewerFormatError, Settings
 from asmeant.store.history import History
 

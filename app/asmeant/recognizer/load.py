@@ -8,8 +8,9 @@ import ctranslate2
 
 from asmeant import hardware, paths
 from asmeant.errors import ModelError
+from asmeant.progress import Progress
 from asmeant.recognizer.base import Hint, Recognizer
-from asmeant.recognizer.models import Progress, fetch
+from asmeant.recognizer.models import fetch
 from asmeant.recognizer.server import ServerRecognizer
 from asmeant.recognizer.whisper import Whisper
 from asmeant.settings import Settings

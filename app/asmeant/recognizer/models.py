@@ -1,14 +1,14 @@
 """Whisper models on disk: fetched once, then used with no network."""
 
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
 from asmeant import paths
-from asmeant.errors import AsmeantError, ModelError
+from asmeant.errors import ModelError
+from asmeant.progress import Progress
 
 # name: (the ready-made CTranslate2 model, the checkpoint to convert where that cannot be had, download in MB)
 KNOWN = {
@@ -20,13 +20,6 @@ KNOWN = {
     "large-v3": ("Systran/faster-whisper-large-v3", "openai/whisper-large-v3", 3090),
 }
 _PARTIAL = ".partial"
-
-Progress = Callable[[str, int, int], None]
-"""Is told a name, the bytes so far and the total. It may raise `Cancelled`; the next fetch resumes."""
-
-
-class Cancelled(AsmeantError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -113,7 +106,7 @@ def _install(source: Path | str, folder: Path, progress: Progress) -> None:
 def _download(name: str, partial: Path, progress: Progress) -> Path:
     from faster_whisper.utils import _MODELS
 
-    from asmeant.recognizer.download import UnavailableError, download
+    from asmeant.download import UnavailableError, download
 
     def fetched(repository: str) -> Path:
         target = partial / repository.replace("/", "--")

@@ -1,10 +1,11 @@
 """Makes the Refiner that the settings ask for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from asmeant import hardware, paths
 from asmeant.errors import ModelError
+from asmeant.progress import Notify, Progress
 from asmeant.refiner.chat import LocalChat, load_chat
 from asmeant.refiner.generative import GenerativeRefiner
 from asmeant.settings import Settings
@@ -13,14 +14,13 @@ from asmeant.text.written import written_forms
 
 SMALL = paths.SHIPPED_MODELS / "small"
 
-Notify = Callable[[str], None]
-
 
 def unchanged(words: Sequence[Word]) -> Refined:
     return Refined(list(words))
 
 
-def load_refiner(settings: Settings, notify: Notify) -> Refine:
+def load_refiner(settings: Settings, notify: Notify, progress: Progress | None = None) -> Refine:
+    """With no `progress`, nothing is downloaded."""
     name = settings.refiner
     if name == "off":
         return unchanged

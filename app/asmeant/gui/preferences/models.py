@@ -14,6 +14,7 @@ from asmeant.gui.language import tr
 from asmeant.gui.session import Session
 from asmeant.gui.status import DownloadBar, download_text
 from asmeant.gui.widgets import Message, button, card, choose_path, column, confirm, label, row, rule, size_text
+from asmeant.progress import Cancelled
 from asmeant.recognizer import models
 
 
@@ -81,7 +82,7 @@ class ModelRow(QWidget):
 
     def _progress(self, name: str, done_bytes: int, total_bytes: int) -> None:
         if self._cancelled.is_set():
-            raise models.Cancelled
+            raise Cancelled
         post(self, self._advance, Downloading(name, done_bytes, total_bytes))
 
     def _advance(self, download: Downloading | None) -> None:

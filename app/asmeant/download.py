@@ -1,4 +1,4 @@
-"""Downloads a Whisper model from the hub. The hub's own client would start a cut download again."""
+"""Downloads a model from the hub. The hub's own client would start a cut download again."""
 
 import hashlib
 import re
@@ -24,13 +24,13 @@ class UnavailableError(ModelError):
     """The hub answers, but does not give us this model."""
 
 
-def download(repository: str, folder: Path, progress: Callable[[int, int], None]) -> None:
+def download(repository: str, folder: Path, progress: Callable[[int, int], None], revision: str | None = None) -> None:
     try:
-        info = HfApi().model_info(repository, timeout=_TIMEOUT_S)
+        info = HfApi().model_info(repository, revision=revision, timeout=_TIMEOUT_S)
         files = {file.rfilename for file in info.siblings or [] if "/" not in file.rfilename}
         weights = next((name for name in _WEIGHTS if name in files), None)
         if weights is None or "tokenizer.json" not in files:
-            raise UnavailableError(f"{repository} is not a Whisper model: it needs weights and tokenizer.json")
+            raise UnavailableError(f"{repository} is not a model that we can use: it needs weights and tokenizer.json")
         folder.mkdir(parents=True, exist_ok=True)
         for name in (name for name in files if any(fnmatch(name, pattern) for pattern in _SMALL_FILES)):
             (folder / name).unlink(missing_ok=True)
