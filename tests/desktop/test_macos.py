@@ -100,6 +100,14 @@ def test_a_tap_that_was_switched_off_is_switched_on_and_erasing_ends(mac, deskto
     assert events == [UserInput(), UserInput()]
 
 
+@pytest.mark.parametrize("notice", ["wake", "session"])
+def test_the_hotkey_works_after_a_sleep_that_switched_the_tap_off_unsaid(mac, desktop, events, notice):
+    mac.tap_on = False
+    mac.announce(notice)
+    mac.key(SPACE, flags=CONTROL | OPTION)
+    assert events == [UserInput(), HotkeyPressed("dictate")]
+
+
 def test_nothing_is_erased_under_secure_input(mac, desktop, events):
     mac.IsSecureEventInputEnabled.return_value = True
     desktop.settle()

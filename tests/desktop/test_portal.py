@@ -135,6 +135,31 @@ def test_typing_goes_on_after_the_screen_was_locked(portal, keyboard):
     assert (portal.field, portal.dialogs) == ("aé", 1)
 
 
+def test_text_that_meets_a_locked_screen_does_not_end_typing_for_good(portal, keyboard, copied):
+    keyboard.type_text("a")
+    portal.allows = False
+    portal.lock_screen()
+    eventually(lambda: not keyboard._session)
+    keyboard.type_text("b")
+    eventually(lambda: copied)
+    portal.allows = True
+    keyboard.type_text("c")
+    assert (portal.field, copied) == ("ac", ["b"])
+
+
+@pytest.mark.parametrize("fault", ["end_shortcuts", "restart"])
+def test_hotkeys_and_typing_outlive_their_sessions(portal, bus, keyboard, fault):
+    events = queue.Queue()
+    Shortcuts(bus).listen({"dictate": "f9"}, events.put)
+    keyboard.type_text("a")
+    getattr(portal, fault)()
+    eventually(lambda: portal.triggers)
+    portal.shortcut("Activated", "dictate")
+    assert events.get(timeout=20) == HotkeyPressed("dictate")
+    keyboard.type_text("b")
+    assert portal.field == "ab"
+
+
 def test_a_stored_token_is_read(home):
     shutil.copy(Path(__file__).parents[1] / "fixtures/portal-1.json", home / "portal.json")
     assert restore_token.load() == "token-from-format-1"

@@ -2,10 +2,12 @@
 
 import queue
 import threading
+from contextlib import closing
 
 import pytest
 
 from asmeant.desktop import typist as module
+from asmeant.desktop.clipboard import ClipboardDesktop
 from asmeant.desktop.typist import Delivered, Refused, Typist, Waiting
 from asmeant.errors import DesktopError
 from asmeant.settings import Profile
@@ -82,6 +84,13 @@ def test_a_silent_dictation_does_not_poll(typist, desktop, events):
     polled = threading.Event()
     desktop.settle = polled.set
     assert not polled.wait(10 * module.MODIFIER_POLL_S)
+
+
+def test_the_clipboard_keeps_line_breaks():
+    copied = queue.Queue()
+    with closing(Typist(ClipboardDesktop(copied.put, ""), list, lambda event: None)) as typist:
+        typist.insert("Dear Ann,\n\nThanks.")
+        assert copied.get(timeout=10) == "Dear Ann,\n\nThanks."
 
 
 def test_closing_hands_back_what_waits(typist, desktop, events):

@@ -87,6 +87,15 @@ def test_hooks_are_set_again_after_a_late_answer(windows, desktop, events):
     assert (len(windows.hooks), before & set(windows.hooks), events) == (2, set(), [UserInput()])
 
 
+def test_after_a_sleep_the_hotkey_works_though_its_release_went_unseen(windows, desktop, events):
+    for key in (LCTRL, LALT, SPACE):
+        windows.key(key)
+    windows.wake()
+    assert events[-1] == UserInput()
+    assert not windows.key(SPACE)
+    assert events[-1] == HotkeyPressed("dictate")
+
+
 def test_the_focus_names_the_program_and_native_password_fields(windows, desktop):
     assert desktop.focus() == Focus("10", "notepad.exe")
     windows.style = 0x20

@@ -26,6 +26,7 @@ class FakeDesktop:
     """Faults are raised and also kept in `faults`, since another thread may commit them. `text` checks them."""
 
     name = "fake"
+    only_copies = False
 
     def __init__(self, app="gedit", sees_input=True, shows_focus=True, password=False):
         self.sees_input, self.shows_focus = sees_input, shows_focus

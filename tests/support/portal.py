@@ -58,6 +58,17 @@ class FakePortal:
         del self._sessions[self._remote]
         self._signal("Session", "Closed", "a{sv}", ({},), self._remote)
 
+    def end_shortcuts(self):
+        del self._sessions[self._shortcuts]
+        self.triggers = {}
+        self._signal("Session", "Closed", "a{sv}", ({},), self._shortcuts)
+
+    def restart(self):
+        """It forgets its callers and their sessions, and tells them nothing."""
+        self._app_ids, self._sessions, self.triggers = {}, {}, {}
+        self._bus.send(message_bus.ReleaseName(PREFIX + "Desktop"))
+        self._bus.send(message_bus.RequestName(PREFIX + "Desktop"))
+
     def copy(self, contents):
         self.copied, self.offered = contents, None
         self._announce()

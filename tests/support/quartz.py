@@ -24,10 +24,11 @@ class FakeMac:
     kCGSessionEventTap, kCGHeadInsertEventTap, kCGEventTapOptionDefault = 1, 0, 0
     kAXTrustedCheckOptionPrompt, kCFRunLoopDefaultMode = "AXTrustedCheckOptionPrompt", "kCFRunLoopDefaultMode"
     NSWorkspaceDidActivateApplicationNotification = "NSWorkspaceDidActivateApplicationNotification"
+    NSWorkspaceDidWakeNotification, NSWorkspaceSessionDidBecomeActiveNotification = "wake", "session"
 
     def __init__(self):
         self.trusted, self.tap_allowed, self.tap_on, self.held, self.layout = True, True, True, 0, {}
-        self.received = []
+        self.received, self._observers = [], {}
         self.attributes = {("app", "AXFocusedWindow"): "first", ("app", "AXFocusedUIElement"): "field"}
         self.IsSecureEventInputEnabled = Mock(return_value=False)
         app = SimpleNamespace(processIdentifier=lambda: 7, bundleIdentifier=lambda: "com.apple.TextEdit")
@@ -40,8 +41,14 @@ class FakeMac:
     def key(self, code, down=True, flags=0, repeat=False):
         self.CGEventPost(1, Event(10 if down else 11, flags=flags, fields={9: code, 8: repeat}))
 
+    def announce(self, name):
+        self._observers[name](name)
+
+    def activate_app(self):
+        self.announce(self.NSWorkspaceDidActivateApplicationNotification)
+
     def _observe(self, name, sender, queue, block):
-        self.activate_app = lambda: block(name)
+        self._observers[name] = block
 
     def CGEventPost(self, place, event):
         if not (self.tap_on and self._mask >> event.kind & 1) or self.callback(None, event.kind, event, None):

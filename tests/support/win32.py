@@ -47,6 +47,16 @@ class FakeWindows:
         self.window = window
         self._on_hook_thread(lambda: self._on_foreground(1, 3, window, 0, 0, 0, 0))
 
+    def wake(self):
+        """Without the hooks."""
+        self.hooks.clear()
+        self._on_power(None, 0x12, None)
+        self._on_hook_thread(bool)
+
+    def RegisterSuspendResumeNotification(self, recipient, flags):
+        self._on_power = recipient[0].Callback if flags == 2 else None
+        return 1
+
     def _hook(self, kind, message, event):
         def call():
             hooks = [procedure for hooked, procedure in self.hooks.values() if hooked == kind]
@@ -131,4 +141,4 @@ class FakeWindows:
     def _nothing(self, *_):
         return 0
 
-    CallNextHookEx = GetModuleHandleW = PeekMessageW = UnhookWinEvent = _nothing
+    CallNextHookEx = GetModuleHandleW = PeekMessageW = UnhookWinEvent = UnregisterSuspendResumeNotification = _nothing

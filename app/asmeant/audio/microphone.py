@@ -4,7 +4,7 @@ import atexit
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from typing import Any
 
@@ -17,6 +17,8 @@ from asmeant.sound import RATE, Audio
 _BLOCK_S = 0.02
 _STALLED_S = 2
 _FIRST_BLOCK_S = 5  # a Bluetooth headset takes seconds to change profile
+_MUTED_AFTER_S = 3
+MUTED = "The microphone gives pure silence: it may be muted"
 PORTAUDIO_LOCK = threading.RLock()
 _open: set["Microphone"] = set()
 
@@ -58,6 +60,20 @@ def microphones() -> list[str]:
     with PORTAUDIO_LOCK:
         _look_again()
         return sorted(_inputs())
+
+
+class MuteWatch:
+    """Only silence from the very start counts: noise gates give it too, between words."""
+
+    def __init__(self) -> None:
+        self._zeros: int | None = 0
+
+    def seems_muted(self, audio: Audio) -> bool:
+        """True at most once."""
+        self._zeros = None if self._zeros is None or audio.any() else self._zeros + len(audio)
+        if muted := self._zeros is not None and self._zeros > _MUTED_AFTER_S * RATE:
+            self._zeros = None
+        return muted
 
 
 class Microphone:
@@ -105,7 +121,10 @@ class Microphone:
                 dtype="float32",
                 callback=self._deliver,
             )
-            stream.start()
+            with ExitStack() as unless_started:  # one that stayed open would keep the device busy
+                unless_started.callback(stream.close)
+                stream.start()
+                unless_started.pop_all()
         except (portaudio.PortAudioError, ValueError) as error:
             raise MicrophoneError(f"The microphone cannot be opened: {error}") from error
         return stream

@@ -44,6 +44,8 @@ class Desktop(Protocol):
     """The route that text takes, for `asmeant doctor`."""
     sees_input: bool
     """Whether every key and click of the user's reaches us as `UserInput`."""
+    only_copies: bool
+    """Whether all text goes to the clipboard, and no key to any window."""
 
     def listen(self, hotkeys: Mapping[str, str], on_event: Callable[[DesktopEvent], None]) -> list[str]:
         """Watch these chords, by action, in place of any earlier ones. Returns those that cannot be had.

@@ -47,6 +47,11 @@ class Chords:
     def user_input(self) -> None:
         self._on_event(UserInput())
 
+    def woke(self) -> None:
+        """No key is held through a sleep, and a release that we missed would cost the hotkey its next press."""
+        self._down = {}
+        self.user_input()
+
     def lost_sight(self) -> None:
         """Keys may have gone by unseen: the caret may have moved, and a held key may be up.
 

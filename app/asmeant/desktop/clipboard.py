@@ -11,6 +11,7 @@ QUIET_S = 0.3
 
 class ClipboardDesktop:
     sees_input = False
+    only_copies = True
 
     def __init__(self, copy: Callable[[str], None], reason: str) -> None:
         self.name = f"Clipboard only. {reason}"

@@ -12,6 +12,7 @@ from asmeant.text.diff import Edit
 
 LOST_TRACK = "The last dictation cannot be changed: the caret may have moved since it was typed"
 UNSAFE_TO_ERASE = "The last dictation cannot be changed: this app may count Backspace differently"
+SLEPT = "The computer slept, so the dictation has ended"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,12 @@ class Secret:
     """The dictation under way goes into a password field."""
 
 
-TypistEvent = Waiting | Delivered | Refused | Secret
+@dataclass(frozen=True)
+class Slept:
+    """The computer slept with text under way. What is left of it is held."""
+
+
+TypistEvent = Waiting | Delivered | Refused | Secret | Slept
 
 
 @dataclass(frozen=True)
@@ -77,9 +83,14 @@ class Planner:
     """Dictations, insertions and replacements are typed one after another, in the order that they came."""
 
     def __init__(
-        self, sees_input: bool, profiles: Callable[[], Sequence[Profile]], emit: Callable[[TypistEvent], None]
+        self,
+        sees_input: bool,
+        profiles: Callable[[], Sequence[Profile]],
+        emit: Callable[[TypistEvent], None],
+        unknown: Profile = UNKNOWN,
     ) -> None:
-        self._sees_input, self._profiles, self._emit = sees_input, profiles, emit
+        """`unknown` is for when the focus is hidden."""
+        self._sees_input, self._profiles, self._emit, self._unknown = sees_input, profiles, emit, unknown
         self._jobs: deque[_Job] = deque()
         self._open: _Job | None = None
         self._last: _Job | None = None
@@ -92,9 +103,9 @@ class Planner:
     def busy(self) -> bool:
         return bool(self._jobs)
 
-    def begin(self) -> None:
+    def begin(self, held: bool = False) -> None:
         self.finish(by_user=False)
-        self._open = _Job()
+        self._open = _Job(stopped=held, profile=self._unknown)
         self._jobs.append(self._open)
 
     def show(self, settled: str, live: str) -> None:
@@ -113,7 +124,7 @@ class Planner:
         self.announce()
 
     def insert(self, text: str, replaces: bool = False) -> None:
-        job = _Job(replaces=replaces, finished=True)
+        job = _Job(replaces=replaces, finished=True, profile=self._unknown)
         job.draft.show(text, "")
         self._jobs.append(job)
 
@@ -140,6 +151,12 @@ class Planner:
         while self._jobs and self._jobs[0].finished:
             self._deliver()
         self.announce()
+
+    def slept(self) -> None:
+        """Hours may have passed, and the keys would go to a lock screen or to whatever has the focus now."""
+        if self._jobs:
+            self._emit(Slept())
+        self.failed(SLEPT)
 
     def next(self, focus: Focus | None) -> Stroke | None:
         """The key that is due, if any. Once it is sent, `sent` must be told before anything else."""

@@ -9,6 +9,8 @@ from asmeant import paths
 from asmeant.settings import Profile
 
 UNKNOWN = Profile(name="Other apps", apps=("*",), mode="revise", newline="space")
+CLIPBOARD = Profile(name="Clipboard", apps=("*",), mode="once", newline="enter")
+"""Enter could send a message or run a command in an unknown app, but the clipboard takes it as text."""
 
 
 @cache

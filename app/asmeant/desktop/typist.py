@@ -6,13 +6,16 @@ import time
 from collections.abc import Callable, Sequence
 
 from asmeant.desktop.base import Desktop
-from asmeant.desktop.planner import Delivered, Planner, Refused, Secret, TypistEvent, Waiting
+from asmeant.desktop.planner import Delivered, Planner, Refused, Secret, Slept, TypistEvent, Waiting
+from asmeant.desktop.profiles import CLIPBOARD, UNKNOWN
+from asmeant.desktop.sleep import Sleep
 from asmeant.errors import DesktopError
 from asmeant.settings import Profile
 
-__all__ = ["Delivered", "Refused", "Secret", "Typist", "TypistEvent", "Waiting"]
+__all__ = ["Delivered", "Refused", "Secret", "Slept", "Typist", "TypistEvent", "Waiting"]
 
 MODIFIER_POLL_S = 0.015
+SLEEP_WATCH_S = 0.5
 CLOSE_TIMEOUT_S = 3
 
 
@@ -23,7 +26,8 @@ class Typist:
         self, desktop: Desktop, profiles: Callable[[], Sequence[Profile]], on_event: Callable[[TypistEvent], None]
     ) -> None:
         self._desktop = desktop
-        self._planner = Planner(desktop.sees_input, profiles, on_event)
+        self._planner = Planner(desktop.sees_input, profiles, on_event, CLIPBOARD if desktop.only_copies else UNKNOWN)
+        self._sleep = Sleep()
         self._orders: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="typist", daemon=True)
         self._thread.start()
@@ -32,9 +36,9 @@ class Typist:
         """Call this for each `UserInput`, before the desktop's `on_event` returns."""
         self._orders.put(self._planner.interrupted)
 
-    def begin(self) -> None:
-        """A dictation starts, for the window that has the focus."""
-        self._orders.put(self._planner.begin)
+    def begin(self, held: bool = False) -> None:
+        """A dictation starts, for the window that has the focus. One that is `held` sends no key."""
+        self._orders.put(lambda: self._planner.begin(held))
 
     def show(self, settled: str, live: str) -> None:
         """`settled` follows earlier settled text, and `live` replaces the last live text. Both bring their spaces."""
@@ -67,14 +71,20 @@ class Typist:
         wait_s: float | None = None
         while True:
             try:
-                order = self._orders.get(timeout=wait_s)
+                order = self._orders.get(timeout=SLEEP_WATCH_S if wait_s is None and self._planner.busy else wait_s)
             except queue.Empty:
-                wait_s = self._step()
+                self._notice_sleep(watching=self._planner.busy)
+                wait_s = None if wait_s is None else self._step()
                 continue
+            self._notice_sleep(watching=self._planner.busy)
             if order is None:
                 return
             order()
             wait_s = 0 if self._planner.busy else None
+
+    def _notice_sleep(self, watching: bool) -> None:
+        if self._sleep.length_s(watching):
+            self._planner.slept()
 
     def _step(self) -> float | None:
         """Send at most one key. Returns how long to wait for an order before the next step; None is for ever."""
@@ -92,6 +102,7 @@ class Typist:
                 stroke.send(self._desktop)
                 self._planner.sent(stroke)
                 time.sleep(stroke.delay_ms / 1000)
+                self._notice_sleep(watching=len(stroke.edit.insert) <= 1)  # a whole line may take long
         except DesktopError as error:
             self._planner.failed(str(error))
             return None

@@ -30,6 +30,7 @@ class MacDesktop:
 
     name = "macOS Quartz events"
     sees_input = True
+    only_copies = False
 
     def __init__(self) -> None:
         prompt = {ApplicationServices.kAXTrustedCheckOptionPrompt: True}
@@ -46,9 +47,11 @@ class MacDesktop:
         self._keyboard = Keyboard()
         self._tap = Tap(self._keyboard)
         self._workspace = AppKit.NSWorkspace.sharedWorkspace()
-        self._observer = self._workspace.notificationCenter().addObserverForName_object_queue_usingBlock_(
-            AppKit.NSWorkspaceDidActivateApplicationNotification, None, None, lambda _: self._tap.chords.user_input()
-        )
+        self._observers = [
+            self._observe(AppKit.NSWorkspaceDidActivateApplicationNotification, self._tap.chords.user_input),
+            self._observe(AppKit.NSWorkspaceDidWakeNotification, self._tap.woke),
+            self._observe(AppKit.NSWorkspaceSessionDidBecomeActiveNotification, self._tap.woke),
+        ]
 
     def listen(self, hotkeys: Mapping[str, str], on_event: Callable[[DesktopEvent], None]) -> list[str]:
         return self._tap.chords.listen(hotkeys, on_event)
@@ -86,8 +89,13 @@ class MacDesktop:
         self._keyboard.press(key)
 
     def close(self) -> None:
-        self._workspace.notificationCenter().removeObserver_(self._observer)
+        for observer in self._observers:
+            self._workspace.notificationCenter().removeObserver_(observer)
         self._tap.close()
+
+    def _observe(self, name: str, then: Callable[[], None]) -> Any:
+        center = self._workspace.notificationCenter()
+        return center.addObserverForName_object_queue_usingBlock_(name, None, None, lambda _: then())
 
     def _focused_app(self) -> Any:
         """Spotlight takes the keys without becoming the frontmost app. Some other apps do not answer at all."""

@@ -34,6 +34,11 @@ class Tap:
         if not Quartz.CGEventTapIsEnabled(self._port):
             self._recover()
 
+    def woke(self) -> None:
+        """A tap that is off gets no events, and so may not be told that it is."""
+        Quartz.CGEventTapEnable(self._port, True)
+        self.chords.woke()
+
     def close(self) -> None:
         """The run loop ends when its only source is gone."""
         CoreFoundation.CFMachPortInvalidate(self._port)

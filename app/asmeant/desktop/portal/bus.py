@@ -20,6 +20,8 @@ BUS_NAME, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desk
 REGISTRY = "org.freedesktop.host.portal.Registry"
 REQUEST, SESSION = "org.freedesktop.portal.Request", "org.freedesktop.portal.Session"
 TIMEOUT_S = 5
+ENDED = 2
+"""The status of a request that neither succeeded nor was cancelled by the user."""
 
 Options = dict[str, tuple[str, Any]]
 """A D-Bus `a{sv}`: each value comes after its signature."""
@@ -36,12 +38,12 @@ class Portal:
         self._signals: queue.Queue[Any] = queue.Queue()
         self._router.filter(MatchRule(type="signal"), queue=self._signals)
         self._router.send(message_bus.AddMatch(MatchRule(type="signal", sender=BUS_NAME)))
+        owner = MatchRule(type="signal", sender=message_bus.bus_name, member="NameOwnerChanged")
+        owner.add_arg_condition(0, BUS_NAME)
+        self._router.send(message_bus.AddMatch(owner))
+        self.on(message_bus.interface, "NameOwnerChanged", self._on_owner_changed, message_bus.object_path)
         threading.Thread(target=self._dispatch, name="portal", daemon=True).start()
-        # It must be the first call. Portals before 1.19.4 have no registry, and need none.
-        try:
-            self.call(REGISTRY, "Register", "sa{sv}", APP_ID, {})
-        except DesktopError as error:
-            log.info("%s", error)
+        self._register()
 
     def offers(self, interface: str) -> bool:
         try:
@@ -86,7 +88,17 @@ class Portal:
         results = self.request(interface, "CreateSession", "", options={"session_handle_token": ("s", self._token())})
         return str(results["session_handle"])
 
+    def when_closed(self, session: str, then: Callable[[], None]) -> None:
+        """Once, if the desktop ends the session."""
+
+        def closed(*_: object) -> None:
+            if self._handlers.pop((session, SESSION, "Closed"), None):
+                then()
+
+        self.on(SESSION, "Closed", closed, session)
+
     def close_session(self, session: str) -> None:
+        self._handlers.pop((session, SESSION, "Closed"), None)
         with suppress(DesktopError):
             self.call(SESSION, "Close", "", path=session)
 
@@ -100,6 +112,23 @@ class Portal:
             self._router.close()
             self._router.conn.close()
         self._signals.put(None)
+
+    def _register(self) -> None:
+        """It must be the first call that a portal gets. Those before 1.19.4 have no registry, and need none."""
+        try:
+            self.call(REGISTRY, "Register", "sa{sv}", APP_ID, {})
+        except DesktopError as error:
+            log.info("%s", error)
+
+    def _on_owner_changed(self, _name: str, old_owner: str, _new_owner: str) -> None:
+        """A portal that dies says nothing of its sessions and requests. A call has the bus start the next."""
+        if old_owner:
+            self._register()
+            for (_, interface, _), handler in list(self._handlers.items()):
+                if interface == REQUEST:
+                    handler(ENDED, {})
+                elif interface == SESSION:
+                    handler({})
 
     def _token(self) -> str:
         with self._lock:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from asmeant.desktop.base import Key
 from asmeant.desktop.clipboard import ClipboardDesktop
 from asmeant.desktop.portal import paste, restore_token
-from asmeant.desktop.portal.bus import SESSION, Options, Portal
+from asmeant.desktop.portal.bus import Options, Portal
 from asmeant.errors import DesktopError
 
 INTERFACE = "org.freedesktop.portal.RemoteDesktop"
@@ -44,6 +44,7 @@ class RemoteKeyboard:
         self._clipboard = ClipboardDesktop(copy, "The desktop does not let us type")
         self._session: _Session | None = None
         self._starter: threading.Thread | None = None
+        self._was_allowed = False
         self._lock = threading.Lock()
 
     def ask_permission(self) -> threading.Thread:
@@ -84,10 +85,14 @@ class RemoteKeyboard:
         return self._session
 
     def _start(self) -> None:
+        began = time.monotonic()
         try:
             self._session = self._open_session()
+            self._was_allowed = True
         except DesktopError as error:
             log.warning("Dictations go to the clipboard. %s", error)
+            if self._was_allowed and time.monotonic() - began < RESTORE_S:  # a locked screen refused, not the user
+                self._on_closed()
 
     def _open_session(self) -> _Session:
         handle = self._portal.create_session(INTERFACE)
@@ -102,10 +107,10 @@ class RemoteKeyboard:
             restore_token.save("")
             raise DesktopError("The desktop did not allow the use of the keyboard")
         restore_token.save(granted.get("restore_token", ""))
-        self._portal.on(SESSION, "Closed", self._on_closed, path=handle)
+        self._portal.when_closed(handle, self._on_closed)
         return _Session(handle, paster if granted.get("clipboard_enabled") else None)
 
-    def _on_closed(self, *_: object) -> None:
+    def _on_closed(self) -> None:
         """GNOME ends the session when the screen locks. The next text starts another."""
         with self._lock:
             self._session = self._starter = None

@@ -18,6 +18,8 @@ REPEAT_S = 1.0
 """Longer than any keyboard's delay before it repeats."""
 LIFT_S = 0.4
 """We are told when a shortcut's key is released, but not its modifiers, which take about this much longer."""
+LASTING_S = 5.0
+"""A desktop that ends a renewed session sooner than this does not want us to have one."""
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,7 @@ class Shortcuts:
         self._session_lock = threading.Lock()
         self._on_event: Callable[[DesktopEvent], None] = lambda event: None
         self._activated_s: dict[str, float] = {}
-        self._held_until_s = -math.inf
+        self._held_until_s = self._renewed_s = -math.inf
         portal.on(INTERFACE, "Activated", self._on_activated)
         portal.on(INTERFACE, "Deactivated", self._on_deactivated)
 
@@ -61,6 +63,7 @@ class Shortcuts:
         ]
         try:
             session = self._renew_session()
+            self._portal.when_closed(session, lambda: self._bind_again(hotkeys))
             results = self._portal.request(INTERFACE, "BindShortcuts", "oa(sa{sv})s", session, wishes, "", options={})
         except DesktopError as error:
             log.warning("There are no hotkeys. %s", error)
@@ -68,6 +71,13 @@ class Shortcuts:
         # Hyprland accepts every shortcut, and gives it no keys until the user does.
         bound = {name for name, about in results.get("shortcuts", ()) if about.get("trigger_description", ("s", ""))[1]}
         return [action for action, _ in wishes if action not in bound]
+
+    def _bind_again(self, hotkeys: Mapping[str, str]) -> None:
+        if self._clock() - self._renewed_s < LASTING_S:
+            log.warning("There are no hotkeys. The desktop keeps ending their session")
+            return
+        self._renewed_s = self._clock()
+        threading.Thread(target=self._bind, args=[hotkeys], name="shortcuts", daemon=True).start()
 
     def _renew_session(self) -> str:
         """A session binds only once."""

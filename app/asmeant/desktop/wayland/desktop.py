@@ -31,6 +31,7 @@ class WaylandDesktop:
         else:
             self._keyboard = ClipboardDesktop(copy, "This desktop has no virtual keyboard and no RemoteDesktop portal")
         self.name = self._keyboard.name
+        self.only_copies = isinstance(self._keyboard, ClipboardDesktop)
 
     def listen(self, hotkeys: Mapping[str, str], on_event: Callable[[DesktopEvent], None]) -> list[str]:
         if self._toplevels:

@@ -11,6 +11,7 @@ from asmeant.errors import DesktopError
 class WindowsDesktop:
     name = "Windows SendInput"
     sees_input = True
+    only_copies = False
 
     def __init__(self) -> None:
         self._win32 = win32.load()

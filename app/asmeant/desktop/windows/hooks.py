@@ -10,12 +10,21 @@ from typing import Any
 
 from asmeant.desktop.chords import Chords
 from asmeant.desktop.windows import keyboard
-from asmeant.desktop.windows.win32 import HOOKPROC, KBDLLHOOKSTRUCT, MSG, MSLLHOOKSTRUCT, WINEVENTPROC
+from asmeant.desktop.windows.win32 import (
+    DEVICE_NOTIFY_CALLBACK_ROUTINE,
+    DEVICE_NOTIFY_SUBSCRIBE_PARAMETERS,
+    HOOKPROC,
+    KBDLLHOOKSTRUCT,
+    MSG,
+    MSLLHOOKSTRUCT,
+    WINEVENTPROC,
+)
 from asmeant.errors import DesktopError
 
 WH_KEYBOARD_LL, WH_MOUSE_LL, HC_ACTION, LLKHF_UP = 13, 14, 0, 0x80
 EVENT_SYSTEM_FOREGROUND, WINEVENT_OUTOFCONTEXT = 3, 0
 WM_QUIT, WM_APP, PM_NOREMOVE = 0x0012, 0x8000, 0
+DEVICE_NOTIFY_CALLBACK, PBT_APMRESUMEAUTOMATIC = 2, 0x12
 BUTTON_DOWN = {0x0201, 0x0204, 0x0207, 0x020B}
 MODIFIER_KEYS = {*keyboard.MODIFIERS, *range(0xA0, 0xA6)}
 KEY_NAMES = {
@@ -69,6 +78,8 @@ class Hooks:
         watch = self._win32.SetWinEventHook(
             EVENT_SYSTEM_FOREGROUND, EVENT_SYSTEM_FOREGROUND, None, on_foreground, 0, 0, WINEVENT_OUTOFCONTEXT
         )
+        on_power = DEVICE_NOTIFY_SUBSCRIBE_PARAMETERS(DEVICE_NOTIFY_CALLBACK_ROUTINE(self._on_power))
+        power = self._win32.RegisterSuspendResumeNotification(ctypes.byref(on_power), DEVICE_NOTIFY_CALLBACK)
         self._install()
         self._ready.set()
         while self._win32.GetMessageW(ctypes.byref(message), None, 0, 0) > 0:
@@ -77,6 +88,7 @@ class Hooks:
                     self._tasks.get()()
         self._uninstall()
         self._win32.UnhookWinEvent(watch)
+        self._win32.UnregisterSuspendResumeNotification(power)
 
     def _installed(self) -> bool:
         return all(self._handles)
@@ -95,8 +107,15 @@ class Hooks:
         self.chords.lost_sight()
 
     def _on_foreground(self, *_: object) -> None:
-        """The hooks may not have survived a sleep, and the lock screen hides releases. Both end in this event."""
+        """The lock screen hides releases, and ends in this event."""
         self._recover()
+
+    def _on_power(self, _context: object, event: int, _setting: object) -> int:
+        """On a thread of Windows' own. The hooks may not have survived the sleep."""
+        if event == PBT_APMRESUMEAUTOMATIC:
+            self._soon(self._recover)
+            self._soon(self.chords.woke)
+        return 0
 
     def _check_delay(self, event_ms: int) -> None:
         if (self._win32.GetTickCount() - event_ms) % 2**32 > LATE_MS:

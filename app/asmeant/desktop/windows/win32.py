@@ -47,6 +47,12 @@ class GUITHREADINFO(ctypes.Structure):
 
 HOOKPROC = CFUNCTYPE(LRESULT, c_int32, WPARAM, LPARAM)
 WINEVENTPROC = CFUNCTYPE(None, HANDLE, DWORD, HANDLE, LONG, LONG, DWORD, DWORD)
+DEVICE_NOTIFY_CALLBACK_ROUTINE = CFUNCTYPE(DWORD, c_void_p, DWORD, c_void_p)
+
+
+class DEVICE_NOTIFY_SUBSCRIBE_PARAMETERS(ctypes.Structure):
+    _fields_ = (("Callback", DEVICE_NOTIFY_CALLBACK_ROUTINE), ("Context", c_void_p))
+
 
 PROTOTYPES: dict[str, dict[str, tuple[Any, ...]]] = {
     "user32": {
@@ -60,11 +66,13 @@ PROTOTYPES: dict[str, dict[str, tuple[Any, ...]]] = {
         "GetWindowThreadProcessId": (DWORD, HANDLE, POINTER(DWORD)),
         "PeekMessageW": (BOOL, POINTER(MSG), HANDLE, DWORD, DWORD, DWORD),
         "PostThreadMessageW": (BOOL, DWORD, DWORD, WPARAM, LPARAM),
+        "RegisterSuspendResumeNotification": (HANDLE, POINTER(DEVICE_NOTIFY_SUBSCRIBE_PARAMETERS), DWORD),
         "SendInput": (DWORD, DWORD, POINTER(INPUT), c_int32),
         "SetWindowsHookExW": (HANDLE, c_int32, HOOKPROC, HANDLE, DWORD),
         "SetWinEventHook": (HANDLE, DWORD, DWORD, HANDLE, WINEVENTPROC, DWORD, DWORD, DWORD),
         "UnhookWindowsHookEx": (BOOL, HANDLE),
         "UnhookWinEvent": (BOOL, HANDLE),
+        "UnregisterSuspendResumeNotification": (BOOL, HANDLE),
     },
     "kernel32": {
         "CloseHandle": (BOOL, HANDLE),

@@ -15,6 +15,7 @@ from asmeant.desktop.x11.windows import focused
 class X11Desktop:
     name = "X11 (XTest)"
     sees_input = True
+    only_copies = False
 
     def __init__(self, display: str | None = None) -> None:
         with ExitStack() as parts:
