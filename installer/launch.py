@@ -13,6 +13,7 @@ def restore_library_path() -> None:
         os.environ["LD_LIBRARY_PATH"] = original
     else:
         os.environ.pop("LD_LIBRARY_PATH", None)
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # or the models' process would take the path to be set still
 
 
 def supply_streams() -> None:

@@ -2,8 +2,9 @@
 
     python tests/soak.py [--model tiny] [--dictations 500] [--minutes 120]
 
-It exits with 1 if a word is lost, or if memory, threads or handles grow. A word that Whisper takes for another
-is counted, but is not lost. It needs Linux, and keeps its own settings and data in a temporary folder.
+It exits with 1 if a word is lost, or if memory, threads or handles grow, in this process and the models' together.
+A word that Whisper takes for another is counted, but is not lost. It needs Linux, and keeps its own settings and data
+in a temporary folder.
 """
 
 # ruff: noqa: E402  (the cores are shared out before numpy loads)
@@ -16,7 +17,6 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 from statistics import median
 
 from asmeant.cli import share_cores
@@ -35,6 +35,7 @@ from asmeant.settings import Settings
 from asmeant.sound import RATE, silence
 from asmeant.store import recovery
 from asmeant.text.words import keys
+from support import processes
 from support.fake_desktop import FakeDesktop
 from support.meetings import SPEAKERS, fake_devices, until
 from support.speech import DINNER_MEANT, DINNER_SAID, FakeMicrophone, dinner
@@ -61,9 +62,8 @@ class Tally:
 
     def sample(self):
         gc.collect()
-        process = Path("/proc/self")
-        memory_mb = int((process / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-        self.samples.append([memory_mb, *(len(list((process / name).iterdir())) for name in ("task", "fd"))])
+        memory_mb = processes.resident_mb(pids := processes.family(os.getpid()))
+        self.samples.append([memory_mb, *(processes.count(pids, kind) for kind in ("task", "fd"))])
         if len(self.samples) % 25 == 0:
             print(f"{self.name}: round {len(self.samples)}, {memory_mb:.0f} MB", file=sys.stderr)
 

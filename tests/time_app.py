@@ -3,17 +3,16 @@
 python tests/time_app.py [COMMAND]    # the asmeant command to time; ASMEANT_HOME chooses its settings
 """
 
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from asmeant.engine.control import send
 from asmeant.errors import NotRunningError
+from support.processes import cpu_s, family, resident_mb
 from support.pulse import private_pulse
 from support.speech import DINNER, DINNER_MEANT
 from support.x11 import running, wait_for, x11_screen
@@ -40,13 +39,6 @@ def report(name, times_s):
     print(f"{name}: median {1000 * statistics.median(times_s):.0f} ms, most {1000 * max(times_s):.0f} ms")
 
 
-def usage(pid):
-    """Seconds of CPU so far, and resident megabytes."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    ticks, pages = int(fields[11]) + int(fields[12]), int(fields[21])
-    return ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
 def measure(command, screen, pulse, box):
     env = pulse.env | screen.env
 
@@ -70,10 +62,11 @@ def measure(command, screen, pulse, box):
         report("asmeant toggle", toggles)
         report("Hotkey to final text, as the recording ends", stops)
         time.sleep(4)
-        before_s, _ = usage(app.pid)
+        before_s = cpu_s(pids := family(app.pid))
         time.sleep(10)
-        after_s, megabytes = usage(app.pid)
-        print(f"Idle for 10 s: {after_s - before_s:.2f} s of CPU, {megabytes:.0f} MB")
+        print(
+            f"Idle for 10 s: {cpu_s(pids) - before_s:.2f} s of CPU, {resident_mb(pids):.0f} MB in {len(pids)} processes"
+        )
 
 
 if __name__ == "__main__":

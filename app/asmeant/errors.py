@@ -21,6 +21,10 @@ class ModelError(AsmeantError):
     """A model cannot be fetched, loaded or run."""
 
 
+class CrashError(ModelError):
+    """A model killed the process that it ran in, or hung."""
+
+
 class ServerError(AsmeantError):
     """A transcription or chat server gave no usable answer."""
 

@@ -1,12 +1,13 @@
 """How many cores and how much memory to use, and whether a GPU really works."""
 
 import ctypes
-import multiprocessing
 import os
 import platform
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
+
+from asmeant.child import Child, explained
+from asmeant.errors import AsmeantError, CrashError
 
 _MOST_THREADS = 8
 
@@ -25,8 +26,11 @@ def release_memory() -> None:
 
 def fault_in_child(trial: Callable[[str], object], argument: str) -> str | None:
     """Why a trial fails, if it does. A missing CUDA library kills the process, so it runs in another."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-        error = child.submit(trial, argument).exception()
-    if isinstance(error, BrokenProcessPool):
+    try:
+        with closing(Child()) as child:
+            child.call(explained, trial, argument)
+    except CrashError:
         return "the trial crashed"
-    return None if error is None else str(error).strip().split("\n")[0] or type(error).__name__
+    except AsmeantError as error:
+        return str(error).split("\n")[0]
+    return None

@@ -91,7 +91,7 @@ def test_a_tap_toggles_and_a_hold_talks(app, monkeypatch):
     user.desktop.user_presses("dictate")
     user.desktop.user_releases("dictate")
     user.rests()
-    monkeypatch.setattr(engine, "HOLD_S", 0)
+    monkeypatch.setattr("asmeant.engine.hotkeys.HOLD_S", 0)
     user.desktop.user_presses("dictate")
     assert wait_for(lambda: user.engine.state == "listening")
     user.desktop.user_releases("dictate")

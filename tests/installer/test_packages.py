@@ -108,10 +108,12 @@ def test_the_licences_are_those_of_what_is_bundled():
 def test_a_program_that_the_bundle_opens_gets_the_users_library_path(monkeypatch, original):
     monkeypatch.setenv("LD_LIBRARY_PATH", "/opt/asmeant/_internal")
     monkeypatch.delenv("LD_LIBRARY_PATH_ORIG", raising=False)
+    monkeypatch.setenv("PYINSTALLER_RESET_ENVIRONMENT", "0")
     if original:
         monkeypatch.setenv("LD_LIBRARY_PATH_ORIG", original)
     runpy.run_path(str(INSTALLER / "launch.py"))["restore_library_path"]()
     assert output(sys.executable, "-c", "import os; print(os.getenv('LD_LIBRARY_PATH'))") == f"{original}\n"
+    assert os.environ["PYINSTALLER_RESET_ENVIRONMENT"] == "1"
 
 
 def test_a_processor_that_is_too_old_for_the_bundle_is_named(tmp_path):

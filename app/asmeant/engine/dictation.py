@@ -1,7 +1,7 @@
 """Dictation: hotkeys and commands in, keys and events out.
 
-One thread owns the state, and everything reaches it through one queue. Models load and run on a
-second thread, so that a cancel is immediate.
+One thread owns the state, and everything reaches it through one queue. It never waits for a model, so a
+cancel is immediate.
 """
 
 import logging
@@ -17,20 +17,20 @@ from queue import Empty, SimpleQueue
 
 from asmeant.audio.microphone import Microphone
 from asmeant.desktop.base import Desktop, DesktopEvent, HotkeyPressed, HotkeyReleased
-from asmeant.desktop.typist import Delivered, Refused, Secret, Typist, TypistEvent, Waiting
+from asmeant.desktop.typist import Delivered, Refused, Secret, Slept, Typist, TypistEvent, Waiting
 from asmeant.engine.events import Event, Notice, Pending, State, StateChanged
+from asmeant.engine.hotkeys import Hotkeys
 from asmeant.engine.parts import Parts, load_parts
 from asmeant.engine.past import Past, not_typed
-from asmeant.engine.take import OpenMicrophone, Take
+from asmeant.engine.take import OpenMicrophone, Take, keep_unheard
 from asmeant.engine.transcript import text_of
 from asmeant.engine.worker import LoadParts, Worker
 from asmeant.errors import AsmeantError, MicrophoneError
 from asmeant.progress import Cancelled
 from asmeant.settings import Settings
+from asmeant.sound import Audio
 from asmeant.text.window import Passage, Update
 
-HOLD_S = 0.6
-"""A hotkey that is down for longer than this stops the dictation as it is let go."""
 _WATCH_S = 0.5
 
 _log = logging.getLogger(__name__)
@@ -44,6 +44,9 @@ class _Session:
     """Whether the typist has taken it up."""
     passages: list[Passage] = field(default_factory=list)
     live: list[Passage] = field(default_factory=list)
+    unheard: list[Audio] = field(default_factory=list)
+    """The stretches that crashed the recogniser."""
+    slept: bool = False
     recognised: bool = False
     failed: bool = False
     delivered: Delivered | None = None
@@ -67,17 +70,17 @@ class Dictation:
         self._open_microphone = open_microphone
         self._typist = Typist(desktop, lambda: self._settings.profiles, self._on_typist)
         self._queue: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
-        self._worker = Worker(load, publish, self._on_recovered)
+        self._worker = Worker(load, publish, lambda *found: self._queue.put(partial(self._recovered, *found)))
         self._sessions: deque[_Session] = deque()
         self._on_delivery: deque[Callable[[Delivered], object]] = deque()
         self._loads = 0
         self._closing = False
-        self._pressed_at: float | None = None
         self._past = Past(publish, lambda: self._settings.insert_hotkey)
         self._load_error: BaseException | None = None
-        self._lost_hotkeys: list[str] = []
+        self.hotkeys = Hotkeys(desktop, self._on_desktop, publish)
         self._thread = threading.Thread(target=self._run, name="dictation", daemon=True)
-        self.apply(settings)
+        self.begun = self.apply(settings)
+        """Done once the hotkeys are taken, and the models have begun to load."""
         self._queue.put(self._past.offer)
         self._thread.start()
 
@@ -192,12 +195,7 @@ class Dictation:
     def _apply(self, settings: Settings) -> None:
         self._settings = settings
         self._load()
-        chords = {action: getattr(settings, name) for action, name in _HOTKEYS.items() if getattr(settings, name)}
-        lost = [chords.get(action, action) for action in self._desktop.listen(chords, self._on_desktop)]
-        if lost and lost != self._lost_hotkeys:
-            names = ", ".join(lost)
-            self._publish(Notice(f"These hotkeys cannot be had: {names}. Choose others, or bind `asmeant toggle`"))
-        self._lost_hotkeys = lost
+        self.hotkeys.take(settings)
 
     def _load(self) -> None:
         self._loads += 1
@@ -222,7 +220,9 @@ class Dictation:
         self._sessions.append(session)
         if all(earlier.recognised for earlier in list(self._sessions)[:-1]):
             self._begin(session)
-        job = self._worker.recognise(session.take.feed, lambda new: self._queue.put(partial(self._show, session, new)))
+        job = self._worker.recognise(
+            session.take.feed, lambda new: self._queue.put(partial(self._show, session, new)), session.unheard.append
+        )
         self._when_done(job, partial(self._recognised, session))
         return session
 
@@ -231,7 +231,7 @@ class Dictation:
             return
         session.begun = True
         self._on_delivery.append(partial(self._delivered, session))
-        self._typist.begin()
+        self._typist.begin(held=session.slept)
 
     def _stop(self, by_user: bool = True) -> None:
         if session := self._listening():
@@ -252,6 +252,13 @@ class Dictation:
                 self._past.forget_cancelled()
             session.take.cancelled = True
             self._stop(by_user=False)
+            session.take.close()
+
+    def _slept(self) -> None:
+        for session in self._sessions:
+            session.slept = True
+        self._stop(by_user=False)
+        for session in self._sessions:
             session.take.close()
 
     def _watch_microphone(self) -> None:
@@ -300,14 +307,16 @@ class Dictation:
             if session.failed and take.recovery_file and not delivered.secret:
                 self._worker.try_later(take.recovery_file)
                 continue
-            if take.cancelled or not text or not delivered.held or self._past.hold(delivered.held):
+            text_is_safe = take.cancelled or not text or not delivered.held or self._past.hold(delivered.held)
+            if (delivered.secret or keep_unheard(session.unheard, self._publish)) and text_is_safe:
                 take.forget()
             self._worker.recover()
 
-    def _recovered(self, passages: list[Passage], file: Path) -> None:
+    def _recovered(self, passages: list[Passage], unheard: list[Audio], file: Path) -> None:
         if text := text_of(passages):
             self._past.remember(passages)
-        if not text or self._past.hold(text):
+        text_is_safe = not text or self._past.hold(text)
+        if keep_unheard(unheard, self._publish) and text_is_safe:
             file.unlink(missing_ok=True)
 
     def _insert(self, text: str) -> None:
@@ -331,15 +340,14 @@ class Dictation:
 
     def _hotkey(self, action: str) -> None:
         if action == "dictate":
-            self._pressed_at = None if self._listening() else time.monotonic()
+            self.hotkeys.pressed(starting=not self._listening())
             self._toggle()
         else:
             {"cancel": self.cancel, "undo": self.undo, "insert": self.insert, "raw": self.swap_to_raw}[action]()
 
     def _let_go(self, at: float) -> None:
-        if self._pressed_at is not None and at - self._pressed_at > HOLD_S:
+        if self.hotkeys.was_held(at):
             self._stop()
-        self._pressed_at = None
 
     # On other threads.
 
@@ -362,23 +370,13 @@ class Dictation:
                 self._publish(Notice(reason))
             case Secret():
                 self._queue.put(self._forget_sound)
+            case Slept():
+                self._queue.put(self._slept)
             case Delivered():
                 self._queue.put(lambda: self._on_delivery.popleft()(event))
 
-    def _on_recovered(self, passages: list[Passage], file: Path) -> None:
-        self._queue.put(partial(self._recovered, passages, file))
-
     def _when_done(self, job: Future[None], then: Callable[[BaseException | None], None]) -> None:
         job.add_done_callback(lambda done: self._queue.put(partial(then, done.exception())))
-
-
-_HOTKEYS = {
-    "dictate": "hotkey",
-    "cancel": "cancel_hotkey",
-    "undo": "undo_hotkey",
-    "insert": "insert_hotkey",
-    "raw": "raw_hotkey",
-}
 
 
 def _settle(future: Future[None], error: BaseException | None) -> None:

@@ -1,19 +1,20 @@
 """The loaded models, which dictation, meetings and files share."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
+from asmeant.engine.host import Host
+from asmeant.engine.hosted import HostedRefiner, HostedWhisper
 from asmeant.engine.transcript import Style
 from asmeant.errors import AsmeantError
+from asmeant.progress import Notify as Notify
 from asmeant.progress import Progress
 from asmeant.recognizer.base import Recognizer
+from asmeant.recognizer.server import ServerRecognizer
 from asmeant.refiner.load import load_refiner, unchanged
 from asmeant.settings import Settings
 from asmeant.store import dictionary
 from asmeant.text.dictionary import Dictionary
 from asmeant.text.words import Refine
-
-Notify = Callable[[str], None]
 
 _RECOGNIZER_SETTINGS = {"model", "device", "transcription_server", "transcription_model"}
 _REFINER_SETTINGS = {"refiner", "device", "chat_server", "chat_model"}
@@ -23,6 +24,8 @@ _REFINER_SETTINGS = {"refiner", "device", "chat_server", "chat_model"}
 class Parts:
     recognizer: Recognizer
     style: Style
+    host: Host | None = None
+    """Where the models run, if not in this process."""
 
 
 def _same(settings: Settings, earlier: Style, names: set[str]) -> bool:
@@ -35,15 +38,16 @@ def load_style(settings: Settings, notify: Notify) -> Style:
 
 def load_parts(settings: Settings, progress: Progress, notify: Notify, earlier: Parts | None = None) -> Parts:
     """For the running app: keeps the models that have not changed, and goes on without what fails but Whisper."""
-    from asmeant.recognizer.load import load_recognizer
-
+    host = earlier.host if earlier and earlier.host else Host(notify)
+    host.forgive()
     if earlier and _same(settings, earlier.style, _RECOGNIZER_SETTINGS):
         recognizer = earlier.recognizer
     else:
         try:
-            recognizer = load_recognizer(settings, progress, notify)
+            recognizer = _recognizer(host, settings, progress)
         except AsmeantError as error:
             if earlier is None:
+                host.close()
                 raise
             notify(f"The earlier speech model stays in use: {error}")
             recognizer = earlier.recognizer
@@ -51,12 +55,20 @@ def load_parts(settings: Settings, progress: Progress, notify: Notify, earlier: 
     refine: Refine = unchanged
     entries = Dictionary([])
     try:
-        keep = earlier and _same(settings, earlier.style, _REFINER_SETTINGS) and earlier.style.refine is not unchanged
-        refine = earlier.style.refine if earlier and keep else load_refiner(settings, notify)
-    except Exception as error:  # whatever is wrong with it, dictation must go on
+        if earlier and _same(settings, earlier.style, _REFINER_SETTINGS) and earlier.style.refine is not unchanged:
+            refine = earlier.style.refine
+        elif settings.refiner != "off":
+            refine = HostedRefiner(host, settings, progress)
+    except AsmeantError as error:
         notify(f"The words are typed as heard: {error}")
     try:
         entries = Dictionary(dictionary.load())
     except AsmeantError as error:
         notify(f"The dictionary is not in use: {error}")
-    return Parts(recognizer, Style(settings, refine, entries))
+    return Parts(recognizer, Style(settings, refine, entries), host)
+
+
+def _recognizer(host: Host, settings: Settings, progress: Progress) -> Recognizer:
+    if settings.transcription_server:
+        return ServerRecognizer(settings.transcription_server, settings.transcription_model)
+    return HostedWhisper(host, settings, progress)

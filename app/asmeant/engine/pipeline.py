@@ -8,6 +8,7 @@ from asmeant.audio.stretches import Stretch, Stretches
 from asmeant.audio.vad import Frame, Vad
 from asmeant.engine.parts import Parts
 from asmeant.engine.transcript import Transcript
+from asmeant.errors import CrashError
 from asmeant.recognizer.base import Heard, Hint
 from asmeant.sound import RATE, Audio
 from asmeant.text.script import tidy_chinese
@@ -19,15 +20,19 @@ REFINED_LANGUAGES = ("en", "zh")
 FIRST_PREVIEW_S = 0.9
 PREVIEW_EVERY_S = 0.4
 _BLOCK = 10 * RATE
+_UNHEARD = Heard("[not recognised]", "")
+
+OnUnheard = Callable[[Audio], None]
+"""Is given a stretch that crashed the recogniser twice. Without one, the text marks that stretch's place."""
 
 
 class Pipeline:
-    def __init__(self, parts: Parts, on_update: Callable[[Update], None]) -> None:
+    def __init__(self, parts: Parts, on_update: Callable[[Update], None], on_unheard: OnUnheard | None = None) -> None:
         self._recognizer = parts.recognizer
         self._terms = parts.style.dictionary.terms
         self._languages = list(parts.style.settings.languages)
         self._transcript = Transcript(parts.style)
-        self._on_update = on_update
+        self._on_update, self._on_unheard = on_update, on_unheard
         self._vad = Vad()
         self._stretches = Stretches()
         self._before = ""
@@ -36,6 +41,8 @@ class Pipeline:
         self._shown: list[Word] = []
         self._ready: tuple[float, Heard] | None = None
         """The final result for the open stretch, should its voice end at this time."""
+        self._crashed = False
+        """Whether the open stretch has crashed the recogniser. It is then left alone until it ends."""
 
     @property
     def voice_is_on(self) -> bool:
@@ -50,20 +57,25 @@ class Pipeline:
     def anticipate(self, now: bool = False) -> bool:
         """As a pause begins, recognise the stretch as if it were over. Returns whether it did."""
         stretch = self._stretches.so_far() if now or self._stretches.pausing else None
-        if stretch is None or (self._ready and self._ready[0] == stretch.end_s):
+        if stretch is None or self._crashed or (self._ready and self._ready[0] == stretch.end_s):
             return False
-        heard = self._recognizer.recognize(stretch.audio, self._hint(stretch))
-        self._ready, self._draft, self._previewed_s = (stretch.end_s, heard), heard, stretch.end_s
-        self._show(_words(heard, stretch), at_pause=True)
+        heard = self._recognize(stretch)
+        self._ready = (stretch.end_s, heard)
+        if heard is not _UNHEARD:
+            self._draft, self._previewed_s = heard, stretch.end_s
+            self._show(_words(heard, stretch), at_pause=True)
         return True
 
     def preview(self, abandon: Callable[[], bool]) -> bool:
         """Show the words of a stretch that is going on, if enough is new. Returns whether it tried."""
-        stretch = self._stretches.so_far() if self.voice_is_on else None
+        stretch = self._stretches.so_far() if self.voice_is_on and not self._crashed else None
         if not stretch or stretch.end_s < max(stretch.start_s + FIRST_PREVIEW_S, self._previewed_s + PREVIEW_EVERY_S):
             return False
         self._previewed_s = stretch.end_s
-        heard = self._recognizer.preview(stretch.audio, self._hint(stretch), abandon)
+        try:
+            heard = self._recognizer.preview(stretch.audio, self._hint(stretch), abandon)
+        except CrashError:
+            heard, self._crashed = None, True
         if heard and heard.text:
             earlier, self._draft = _words(self._draft, stretch) if self._draft else [], heard
             if not abandon():
@@ -87,12 +99,20 @@ class Pipeline:
             if stretch := self._stretches.push(frame):
                 self._commit(stretch)
 
+    def _recognize(self, stretch: Stretch) -> Heard:
+        try:
+            return self._recognizer.recognize(stretch.audio, self._hint(stretch))
+        except CrashError:
+            self._crashed = True
+            return _UNHEARD
+
     def _commit(self, stretch: Stretch) -> None:
-        if self._ready and self._ready[0] == stretch.end_s:
-            heard = self._ready[1]
-        else:
-            heard = self._recognizer.recognize(stretch.audio, self._hint(stretch))
-        self._ready, self._draft, self._before, self._shown = None, None, heard.text, []
+        heard = self._ready[1] if self._ready and self._ready[0] == stretch.end_s else self._recognize(stretch)
+        self._before = "" if heard is _UNHEARD else heard.text
+        self._ready, self._draft, self._shown, self._crashed = None, None, [], False
+        if heard is _UNHEARD and self._on_unheard:
+            self._on_unheard(stretch.audio)
+            heard = replace(heard, text="")
         if heard.text:
             self._languages.sort(key=lambda code: code != heard.language)
         self._on_update(self._transcript.feed(_words(heard, stretch)))
@@ -118,17 +138,24 @@ def _words(heard: Heard, stretch: Stretch) -> list[Word]:
     ]
 
 
-def run_through(audio: Audio, parts: Parts, on_update: Callable[[float, Update], None]) -> None:
+def run_through(
+    audio: Audio, parts: Parts, on_update: Callable[[float, Update], None], on_unheard: OnUnheard | None = None
+) -> None:
     """A whole recording, as fast as it goes. Each update comes with the seconds of sound that led to it."""
     done_s = 0.0
-    pipeline = Pipeline(parts, lambda update: on_update(done_s, update))
+    pipeline = Pipeline(parts, lambda update: on_update(done_s, update), on_unheard)
     for start in range(0, len(audio), RATE):
         done_s = min(start + RATE, len(audio)) / RATE
         pipeline.feed(audio[start : start + RATE])
     pipeline.finish()
 
 
-def transcribe(audio: Audio, parts: Parts, on_progress: Callable[[float], None] = lambda _: None) -> list[Passage]:
+def transcribe(
+    audio: Audio,
+    parts: Parts,
+    on_progress: Callable[[float], None] = lambda _: None,
+    on_unheard: OnUnheard | None = None,
+) -> list[Passage]:
     """`on_progress` is told the seconds done, and may raise to cancel."""
     passages: list[Passage] = []
 
@@ -136,5 +163,5 @@ def transcribe(audio: Audio, parts: Parts, on_progress: Callable[[float], None] 
         passages.extend(update.settled)
         on_progress(done_s)
 
-    run_through(audio, parts, on_update)
+    run_through(audio, parts, on_update, on_unheard)
     return passages

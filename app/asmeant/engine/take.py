@@ -1,5 +1,6 @@
 """One dictation's sound: from the microphone to the feed, and to disk in case of a crash."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -7,16 +8,29 @@ from pathlib import Path
 
 import numpy as np
 
-from asmeant.audio.microphone import Microphone
+from asmeant import paths
+from asmeant.audio.microphone import MUTED, Microphone, MuteWatch
 from asmeant.engine.events import Event, Level, Notice
 from asmeant.engine.live import Feed
 from asmeant.errors import MicrophoneError
-from asmeant.sound import RATE, Audio
+from asmeant.sound import Audio, to_wav
 from asmeant.store.recovery import Recording
 
-_MUTED_AFTER_S = 3
-
 OpenMicrophone = Callable[[str, Callable[[Audio], None]], Microphone]
+
+
+def keep_unheard(stretches: list[Audio], publish: Callable[[Event], None]) -> bool:
+    """What crashed the recogniser becomes a file that the user can play. Returns whether all is safe."""
+    if not stretches:
+        return True
+    try:
+        path = paths.data_dir("recovery") / f"{time.time_ns()}.wav"
+        paths.write_atomically(path, to_wav(np.concatenate(stretches)))
+    except OSError as error:
+        publish(Notice(f"Part of the dictation is missing, and is tried again at the next start: {error.strerror}"))
+        return False
+    publish(Notice(f"Part of the dictation could not be recognised. Its sound is in {path}"))
+    return True
 
 
 class Take:
@@ -33,7 +47,7 @@ class Take:
         self.delivering: Future[None] = Future()
         self.cancelled = False
         self._device, self._open_microphone, self._post, self._publish = device, open_microphone, post, publish
-        self._zeros: int | None = 0
+        self._mute = MuteWatch()
         self._reopened = False
         self._recording: Recording | None = None
         self._microphone: Microphone | None = self._open()
@@ -92,12 +106,9 @@ class Take:
         self._reopened = False
         if not self.delivering.done():
             self.delivering.set_result(None)
-        peak = float(np.abs(audio).max())
-        self._publish(Level(min(1, peak)))
-        self._zeros = None if peak or self._zeros is None else self._zeros + len(audio)
-        if self._zeros and self._zeros > _MUTED_AFTER_S * RATE:
-            self._zeros = None
-            self._publish(Notice("The microphone gives pure silence: it may be muted"))
+        self._publish(Level(min(1, float(np.abs(audio).max()))))
+        if self._mute.seems_muted(audio):
+            self._publish(Notice(MUTED))
         try:
             if self._recording:
                 self._recording.append(audio)

@@ -7,28 +7,29 @@ from pathlib import Path
 
 from asmeant.engine.events import Downloading, Event, Notice
 from asmeant.engine.live import Feed
-from asmeant.engine.parts import Notify, Parts
-from asmeant.engine.pipeline import Pipeline, transcribe
+from asmeant.engine.parts import Parts
+from asmeant.engine.pipeline import OnUnheard, Pipeline, transcribe
 from asmeant.errors import ServerError
 from asmeant.hardware import release_memory
-from asmeant.progress import Cancelled, Progress
+from asmeant.progress import Cancelled, Notify, Progress
 from asmeant.settings import Settings
+from asmeant.sound import Audio
 from asmeant.store import recovery
 from asmeant.text.window import Passage, Update
 
 LoadParts = Callable[[Settings, Progress, Notify, Parts | None], Parts]
+OnRecovered = Callable[[list[Passage], list[Audio], Path], None]
+"""Is given the text of a recording, the stretches that crashed the recogniser, and its file."""
 
 
 class Worker:
-    def __init__(
-        self, load: LoadParts, publish: Callable[[Event], None], on_recovered: Callable[[list[Passage], Path], None]
-    ) -> None:
+    def __init__(self, load: LoadParts, publish: Callable[[Event], None], on_recovered: OnRecovered) -> None:
         self.parts: Parts | None = None
         self._load_parts, self._publish, self._on_recovered = load, publish, on_recovered
         self._executor = ThreadPoolExecutor(1, "recognition")
         self._loader = ThreadPoolExecutor(1, "loading")
         self._settings = Settings()
-        self._unheard = deque(recovery.undelivered())
+        self._undelivered = deque(recovery.undelivered())
         self._closing = False
         self._wanted = False
         """Whether a dictation is waiting, to which recovery gives way."""
@@ -37,19 +38,21 @@ class Worker:
         self._settings = settings
         return self._loader.submit(lambda: self._load() if settings is self._settings else None)
 
-    def recognise(self, feed: Feed, on_update: Callable[[Update], None]) -> Future[None]:
+    def recognise(self, feed: Feed, on_update: Callable[[Update], None], on_unheard: OnUnheard) -> Future[None]:
         def run() -> None:
             self._wanted = False
             if self.parts is None:
                 self._loader.submit(lambda: None if self.parts else self._load()).result()
             assert self.parts
-            feed.run(Pipeline(self.parts, on_update))
+            if self.parts.host:
+                self.parts.host.forgive()
+            feed.run(Pipeline(self.parts, on_update, on_unheard))
 
         self._wanted = True
         return self._executor.submit(run)
 
     def try_later(self, recording: Path) -> None:
-        self._unheard.append(recording)
+        self._undelivered.append(recording)
 
     def recover(self) -> None:
         """Recognise the sound that a crash or a failure left behind."""
@@ -78,15 +81,16 @@ class Worker:
             raise Cancelled("Recovery goes on later")
 
     def _recover(self) -> None:
-        for _ in range(len(self._unheard)):
+        for _ in range(len(self._undelivered)):
             if self.parts is None:
                 break
-            path = self._unheard.popleft()
+            path = self._undelivered.popleft()
+            unheard: list[Audio] = []
             try:
                 with recovery.opened(path) as audio:
-                    self._on_recovered(transcribe(audio, self.parts, self._give_way), path)
+                    self._on_recovered(transcribe(audio, self.parts, self._give_way, unheard.append), unheard, path)
             except (Cancelled, ServerError):
-                self._unheard.appendleft(path)
+                self._undelivered.appendleft(path)
                 break
             except recovery.CrashedError as error:
                 self._notify(str(error))

@@ -2,10 +2,10 @@
 
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -14,22 +14,23 @@ from asmeant import paths, settings
 from asmeant.audio.chime import play_chime
 from asmeant.audio.microphone import Microphone
 from asmeant.desktop import autostart, detect
-from asmeant.desktop.base import Desktop, DesktopEvent
+from asmeant.desktop.base import Desktop
 from asmeant.engine.dictation import Dictation
 from asmeant.engine.doctor import Route
 from asmeant.engine.events import Dictated, Downloading, Event, Level, Notice, Pending, State, StateChanged
-from asmeant.engine.parts import Notify, Parts, load_parts
+from asmeant.engine.hotkeys import SETTING_OF
+from asmeant.engine.parts import Parts, load_parts
 from asmeant.engine.take import OpenMicrophone
 from asmeant.engine.worker import LoadParts
 from asmeant.errors import SettingsError
 from asmeant.gui.background import in_background, post
 from asmeant.gui.language import tr, use_language
-from asmeant.progress import Cancelled, Progress
+from asmeant.progress import Cancelled, Notify, Progress
 from asmeant.settings import NewerFormatError, Settings
 from asmeant.store.history import History
 
 T = TypeVar("T")
-HOTKEYS = [name for name in Settings.model_fields if name.endswith("hotkey")]
+HOTKEYS = list(SETTING_OF.values())
 _NOT_THE_ENGINES = {
     "interface_language",
     "theme",
@@ -42,22 +43,6 @@ _NOT_THE_ENGINES = {
     "others_input",
     "own_microphone",
 }
-
-
-class _Reporting:
-    """A desktop that remembers which hotkeys it was refused, for the doctor."""
-
-    def __init__(self, desktop: Desktop, on_listen: Callable[[], None]) -> None:
-        self.inner, self._on_listen = desktop, on_listen
-        self.lost: list[str] = []
-
-    def listen(self, hotkeys: Mapping[str, str], on_event: Callable[[DesktopEvent], None]) -> list[str]:
-        self.lost = self.inner.listen(hotkeys, on_event)
-        self._on_listen()
-        return self.lost
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.inner, name)
 
 
 class Session(QObject):
@@ -92,16 +77,10 @@ class Session(QObject):
         self._download_cancelled = threading.Event()
         self._disk = ThreadPoolExecutor(1, "disk")
         self._history = History()
-        self._desktop = _Reporting(
-            connect(partial(post, self, self._deliver_by_clipboard)), partial(post, self, self.hotkeys_taken.emit)
-        )
-        self.dictation = Dictation(
-            self.settings,
-            cast(Desktop, self._desktop),
-            partial(post, self, self._on_event),
-            self._load,
-            open_microphone,
-        )
+        self._desktop = connect(partial(post, self, self._deliver_by_clipboard))
+        publish = partial(post, self, self._on_event)
+        self.dictation = Dictation(self.settings, self._desktop, publish, self._load, open_microphone)
+        self.dictation.begun.add_done_callback(self._on_applied)
         self.with_history(History.load)
         self._configure_history()
 
@@ -128,7 +107,7 @@ class Session(QObject):
     def reload(self) -> None:
         """Have the engine take up the settings, the dictionary and the models as they are now."""
         self.notice = ""
-        self.dictation.apply(self.settings)
+        self.dictation.apply(self.settings).add_done_callback(self._on_applied)
 
     def release_hotkeys(self) -> None:
         """Let them through to our own windows, until the next `reload`."""
@@ -136,7 +115,7 @@ class Session(QObject):
 
     def route(self) -> Route:
         """May be called on any thread."""
-        return Route.of(self._desktop.inner, self._desktop.lost)
+        return Route.of(self._desktop, self.dictation.hotkeys.lost)
 
     def cancel_download(self) -> None:
         self._download_cancelled.set()
@@ -195,7 +174,10 @@ class Session(QObject):
         """On the engine's thread."""
 
         def report(name: str, done_bytes: int, total_bytes: int) -> None:
-            if self._download_cancelled.is_set() or wanted.model != self.settings.model:
+            if self._download_cancelled.is_set() or (wanted.model, wanted.refiner) != (
+                self.settings.model,
+                self.settings.refiner,
+            ):
                 raise Cancelled("The download was stopped")
             progress(name, done_bytes, total_bytes)
 
@@ -204,6 +186,9 @@ class Session(QObject):
             return self._load_parts(wanted, report, notify, earlier)
         finally:
             post(self, self._show_download, None)
+
+    def _on_applied(self, _: object) -> None:
+        post(self, self.hotkeys_taken.emit)
 
     def _show_download(self, download: Downloading | None) -> None:
         self.download = download

@@ -1,7 +1,6 @@
 """Whisper as a judge: how well a given text fits a stretch of audio."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -64,6 +63,4 @@ class WhisperScorer:
 
 def scoring(recognizer: Recognizer) -> Listen | None:
     """None for a recogniser that gives no scores, such as a server."""
-    from asmeant.recognizer.whisper import Whisper
-
-    return partial(WhisperScorer, recognizer) if isinstance(recognizer, Whisper) else None
+    return getattr(recognizer, "scorer", None)

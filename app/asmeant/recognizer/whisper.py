@@ -18,6 +18,7 @@ from asmeant.recognizer.base import Heard, Hint
 from asmeant.recognizer.decoder import Decoder, Floats
 from asmeant.recognizer.drafting import Decoded
 from asmeant.recognizer.prompts import Prompts
+from asmeant.recognizer.scoring import Scorer, WhisperScorer
 from asmeant.recognizer.weights import Weights
 from asmeant.sound import RATE, Audio, silence
 from asmeant.text.words import joined
@@ -77,6 +78,9 @@ class Whisper:
     def preview(self, audio: Audio, hint: Hint, abandon: Callable[[], bool]) -> Heard | None:
         attempt = self._attempt(audio, hint, _window_s(audio), loyal=True, abandon=abandon)
         return None if attempt.looks_wrong else self._heard(attempt, hint)
+
+    def scorer(self, audio: Audio, language: str) -> Scorer:
+        return WhisperScorer(self, audio, language)
 
     def encode(self, audio: Audio, window_s: float) -> Any:
         extract = self._whisper.feature_extractor
