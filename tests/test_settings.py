@@ -42,6 +42,9 @@ def test_what_is_saved_comes_back():
         (b"hotkye = 'f9'", "hotkye"),
         (b"hotkey = 'a'", "needs ctrl"),
         (b"model = ", "settings.toml"),
+        ("model = “base”".encode(), "line 1.*curly"),
+        ('model\xa0= "base"'.encode(), "no-break"),
+        (rb'model = "C:\Users\ann"', "single quotes"),
     ],
 )
 def test_a_damaged_file_names_its_fault_and_is_set_aside_by_a_save(content, cause, home):

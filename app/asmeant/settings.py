@@ -174,10 +174,27 @@ def settings_path() -> Path:
     return paths.config_dir() / "settings.toml"
 
 
+_SLIPS = {
+    "[“”‘’]": "quotes must be straight, not curly",
+    "[\xa0\u3000]": "it has a no-break or full-width space",
+    r'"[A-Za-z]:\\[^\\]': "a Windows path needs single quotes",
+}
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1] if at else ""
+        causes = [cause for slip, cause in _SLIPS.items() if re.search(slip, line)]
+        raise SettingsError(": ".join([str(error), *causes])) from error
+
+
 def load() -> Settings:
     path = settings_path()
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        values = _parsed(path.read_text(encoding="utf-8-sig"))
         if not isinstance(found := values.pop("format", FORMAT), int):
             raise SettingsError("format must be a number")
         if found <= FORMAT:
@@ -186,7 +203,7 @@ def load() -> Settings:
         return Settings()
     except UnicodeError as error:
         raise SettingsError(f"{path} is not UTF-8 text: save it as UTF-8") from error
-    except (OSError, tomllib.TOMLDecodeError, SettingsError) as error:
+    except (OSError, SettingsError) as error:
         raise SettingsError(f"{path}: {error}") from error
     raise NewerFormatError(f"{path} has format {found}, and this release reads format {FORMAT}: upgrade Asmeant")
 
