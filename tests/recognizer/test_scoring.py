@@ -31,6 +31,13 @@ def test_any_text_can_be_scored(whisper, text):
     assert len(log_probs) == len(text) and (log_probs <= 0).all()
 
 
+def test_scorers_share_the_whole_model_and_free_it(whisper):
+    first, second = (scoring(whisper)(dinner(), "en") for _ in range(2))
+    assert first._model is second._model
+    del first, second
+    assert whisper._whole() is None
+
+
 def test_the_audio_restores_a_word(whisper):
     audio = dinner()
     line = TimedText(0, len(audio) / RATE, SAID.replace("Saturday", "Satterdy"))

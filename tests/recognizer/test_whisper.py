@@ -1,5 +1,6 @@
 """Real models on recorded speech."""
 
+import ctranslate2
 import numpy as np
 import pytest
 
@@ -28,10 +29,16 @@ def test_it_hears_the_words(whisper):
     assert keys(whisper.recognize(dinner(), ENGLISH).text) == keys(" ".join(DINNER_SAID))
 
 
-def test_the_decoder_for_gpus_hears_the_same(whisper, monkeypatch):
+def test_it_loads_with_no_room_for_temporary_files(whisper_folder, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    assert "Thursday" in Whisper(whisper_folder("tiny"), "cpu", 1).recognize(dinner(), ENGLISH).text
+
+
+def test_the_decoder_for_gpus_hears_the_same(whisper, whisper_folder, monkeypatch):
     """That path is CTranslate2's own, so this checks our decoder against it too."""
     ours = whisper.recognize(dinner(), Hint(["zh", "en"]))
     monkeypatch.setattr(whisper, "_decoder", None)
+    monkeypatch.setattr(whisper, "_model", ctranslate2.models.Whisper(str(whisper_folder("base")), compute_type="int8"))
     theirs = whisper.recognize(dinner(), Hint(["zh", "en"]))
     assert (keys(theirs.text), theirs.language) == (keys(ours.text), "en")
 

@@ -1,7 +1,7 @@
 """Whisper as a judge: how well a given text fits a stretch of audio."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +10,8 @@ from asmeant.recognizer.base import Hint, Recognizer
 from asmeant.sound import Audio
 
 if TYPE_CHECKING:
-    from asmeant.recognizer.whisper import Whisper
+    from asmeant.recognizer.prompts import Prompts
 
-_WINDOW_S = 30  # what Whisper was trained on; the first pass is quicker and less exact
 _BEAMS = 3
 _MOST_TOKENS = 400
 _ALIGNED_FRAMES = 32  # they only serve the times of the tokens, which we do not use
@@ -34,11 +33,9 @@ Listen = Callable[[Audio, str], Scorer]
 
 
 class WhisperScorer:
-    def __init__(self, whisper: "Whisper", audio: Audio, language: str) -> None:
-        self._model = whisper.model
-        self._prompts = whisper.prompts
-        self._language = language
-        self._encoded = whisper.encode(audio, _WINDOW_S)
+    def __init__(self, model: Any, prompts: "Prompts", encoded: Any, language: str) -> None:
+        """The audio is encoded in the full window that Whisper was trained on: the first pass is less exact."""
+        self._model, self._prompts, self._encoded, self._language = model, prompts, encoded, language
 
     def log_probs(self, text: str) -> NDArray[np.float64]:
         lead = "" if self._language == "zh" else " "

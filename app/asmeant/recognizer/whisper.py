@@ -1,8 +1,13 @@
 """faster-whisper's model, on a window only a little longer than the speech."""
 
 import math
+import shutil
+import tempfile
+import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -50,11 +55,16 @@ class _Attempt:
 
 class Whisper:
     def __init__(self, folder: Path, device: str, threads: int) -> None:
+        self._folder, self._threads = folder, threads
+        self._decoder: Decoder | None = None
+        self._whole: Callable[[], Any] = lambda: None
         try:
-            compute_type = "int8" if device == "cpu" else "auto"
-            self._whisper = WhisperModel(str(folder), device, compute_type=compute_type, cpu_threads=threads)
-            self._decoder = Decoder(Weights(folder / "model.bin"), threads) if device == "cpu" else None
-            self.model = self._whisper.model
+            if device == "cpu":
+                weights = Weights(folder / "model.bin")
+                self._whisper, self._decoder = _encoder(folder, weights, threads), Decoder(weights, threads)
+            else:
+                self._whisper = WhisperModel(str(folder), device, compute_type="auto", cpu_threads=threads)
+            self._model = self._whisper.model
             self.prompts = Prompts(Tokenizer(self._whisper.hf_tokenizer, False), self._whisper.supported_languages)
             self.preview(silence(0.1), Hint(["en"]), lambda: False)  # the first run is the slowest
         except Exception as error:  # tokenizers and ONNX Runtime raise nothing narrower
@@ -80,15 +90,20 @@ class Whisper:
         return None if attempt.looks_wrong else self._heard(attempt, hint)
 
     def scorer(self, audio: Audio, language: str) -> Scorer:
-        return WhisperScorer(self, audio, language)
+        """On a CPU that needs CTranslate2's decoder as well, which stays in memory for as long as a scorer does."""
+        model = self._whole() if self._decoder else self._model
+        if model is None:
+            model = ctranslate2.models.Whisper(str(self._folder), compute_type="int8", intra_threads=self._threads)
+            self._whole = weakref.ref(model)
+        return WhisperScorer(model, self.prompts, self._encode(audio, FULL_WINDOW_S), language)
 
-    def encode(self, audio: Audio, window_s: float) -> Any:
+    def _encode(self, audio: Audio, window_s: float) -> Any:
         extract = self._whisper.feature_extractor
         frames = int(window_s * 50) * 2
         peak = float(np.abs(audio).max(initial=0))
         louder = audio * (_QUIET_PEAK / peak) if 0 < peak < _QUIET_PEAK else audio
         features = extract(np.pad(louder, (0, max(0, frames * extract.hop_length - len(audio)))))[None, :, :frames]
-        return self.model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features, np.float32)))
+        return self._model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features, np.float32)))
 
     def _heard(self, attempt: _Attempt, hint: Hint) -> Heard:
         text = self.prompts.text(attempt.decoded.tokens)
@@ -101,7 +116,7 @@ class Whisper:
     ) -> _Attempt:
         if self._decoder is None:
             return self._attempt_on_gpu(audio, hint)
-        encoded = np.asarray(self.encode(audio, window_s))
+        encoded = np.asarray(self._encode(audio, window_s))
         if abandon():
             return _Attempt(Decoded([], 0, False), hint.languages[0], 0)
         memory = self._decoder.listen(encoded)
@@ -126,11 +141,11 @@ class Whisper:
 
     def _attempt_on_gpu(self, audio: Audio, hint: Hint) -> _Attempt:
         """There the full window and CTranslate2's own decoder are quick enough."""
-        encoded = self.encode(audio, FULL_WINDOW_S)
-        chances = dict(self.model.detect_language(encoded)[0]) if self.model.is_multilingual else {}
+        encoded = self._encode(audio, FULL_WINDOW_S)
+        chances = dict(self._model.detect_language(encoded)[0]) if self._model.is_multilingual else {}
         language = self.prompts.choose(hint, lambda code: chances[f"<|{code}|>"])
         prompt, limit = self.prompts.prompt(language, hint), _token_limit(audio)
-        (result,) = self.model.generate(
+        (result,) = self._model.generate(
             encoded,
             [prompt],
             beam_size=1,
@@ -141,6 +156,20 @@ class Whisper:
         )
         tokens = result.sequences_ids[0]
         return _Attempt(Decoded(tokens, result.scores[0], len(tokens) < limit), language, result.no_speech_prob)
+
+
+def _encoder(folder: Path, weights: Weights, threads: int) -> WhisperModel:
+    """Our own decoder has the rest of the weights, and a second copy would be 150 MB for small.
+
+    The encoder goes by way of a file, since CTranslate2 keeps for good any bytes that it is given.
+    """
+    load = partial(WhisperModel, device="cpu", compute_type="int8", cpu_threads=threads)
+    with suppress(OSError), tempfile.TemporaryDirectory(prefix="asmeant-") as name:
+        for file in (*folder.glob("*.json"), *folder.glob("vocabulary.txt")):
+            shutil.copyfile(file, Path(name, file.name))
+        weights.save_encoder(Path(name, "model.bin"))
+        return load(name)
+    return load(str(folder))  # a full disk must not stop dictation
 
 
 def _window_s(audio: Audio) -> float:
