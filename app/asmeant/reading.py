@@ -1,7 +1,9 @@
 """Text that the user gives us, as a file or on stdin."""
 
 import io
+import re
 import sys
+import unicodedata
 from pathlib import Path
 
 from asmeant.errors import InputError
@@ -14,6 +16,11 @@ def name_of(path: Path) -> str:
     return "The input" if path == STDIN else str(path)
 
 
+def plain(text: str) -> str:
+    """Without the differences that editors make and nobody sees: line ends, no-break spaces, loose accents."""
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))
+
+
 def read_text(path: Path, largest_mb: int = LARGEST_MB) -> str:
     limit, name = largest_mb * 2**20, name_of(path)
     try:
@@ -22,7 +29,8 @@ def read_text(path: Path, largest_mb: int = LARGEST_MB) -> str:
         if len(data) > limit:
             raise InputError(f"{name} is larger than the limit of {largest_mb} MB")
         if b"\0" not in data:
-            return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+            # Files that were joined end to end have a BOM in the middle too.
+            return io.TextIOWrapper(io.BytesIO(data), "utf-8").read().replace("\ufeff", "")
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}") from error
     except UnicodeError:

@@ -36,6 +36,12 @@ at nine fifteen | at 9:15
 Dinner is at seven. | Dinner is at 7.
 from two to three thirty p m | from 2 to 3:30 PM
 twenty seven dollars and fifty cents | $27.50
+fifteen point eight euros | €15.80
+It cost seventeen pounds, ninety-eight pence. | It cost £17.98.
+Two thousand and seventeen was good. | 2017 was good.
+Send it to mark at example dot com. | Send it to mark@example.com.
+It is sales at example dot com. | It is sales@example.com.
+Go to slash home. | Go to /home.
 four euros twenty | €4.20
 ten dollars and two tickets | $10 and two tickets
 It costs forty pounds. | It costs £40.
@@ -112,6 +118,16 @@ Book a room two days before.
 my number one priority
 It has one L.
 Is it A or B?
+The job is listed at example.com.
+Prices at example.com are low.
+It is cheaper at example.com.
+They will slash home prices.
+Experts underscore safety.
+That is point two of the agenda.
+It's a million dollar question.
+Twelve Angry Men is good.
+That's my two cents.
+We'll build one now.
 """
 
 CONVERTED_ZH = """
@@ -128,6 +144,8 @@ CONVERTED_ZH = """
 百分之五到十 | 5%到10%
 p值是零点零八 | p值是0.08
 身高一米八五 | 身高1米85
+零下五度 | 零下5度
+九月底坐四号线 | 9月底坐4号线
 五千克 | 5千克
 一张三十元的券 | 一张30元的券
 合同一点五万 | 合同1.5万
@@ -158,6 +176,9 @@ UNCHANGED_ZH = """
 二十三十个，一百两百的。
 三到五百。
 三分之一。
+他三度夺冠。
+我看了《十二只猴子》和《Seventeen》。
+大三元酒家，二十四史，九一八事变，二元论。
 一點五，三十萬。
 3点半，25元，80%。
 """

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from asmeant.text.mentions import STARTERS, is_mention
+from asmeant.text.mentions import STARTERS, introduces_quote, is_mention
 from asmeant.text.words import Refined, Word, capitalised, gap_between, keys, lowered
 
 _SCRATCH, _OPEN, _CLOSE = "scratch", "“", "”"
@@ -31,6 +31,7 @@ _SAID = {
 _COMMANDS = {tuple(keys(said)): effect for effect, ways in _SAID.items() for said in ways.split("|")}
 _FIRST_WORDS = {said[0] for said in _COMMANDS}
 _LONGEST = max(map(len, _COMMANDS))
+_LONGEST_QUOTE = 100
 _GUESSED = ",.?!:;，。？！：；、…"
 """What a recogniser puts round a command, not knowing that it is one."""
 
@@ -52,7 +53,8 @@ def _obey(words: Sequence[Word]) -> Refined:
         said, effect = _command(ahead)
         following = ahead[-len(said) - 1 : -len(said) - 3 : -1]
         listed = after_mention and done[-1].punct in (",", "，", "、")
-        if not said or listed or not _meant(effect, done, said, following, after_command):
+        unpaired = effect in (_OPEN, _CLOSE) and not after_command and _unpaired(effect, done, ahead)
+        if not said or listed or unpaired or not _meant(effect, done, said, following, after_command):
             done += [ahead.pop() for _ in range(len(said) or 1)]
             after_command, after_mention = False, bool(said)
             continue
@@ -75,6 +77,16 @@ def _command(ahead: list[Word]) -> tuple[list[Word], str]:
             if effect and not any(word.punct for word in said[:-1]) and not said[-1].punct.strip(_GUESSED):
                 return said, effect
     return [], ""
+
+
+def _unpaired(effect: str, done: list[Word], ahead: list[Word]) -> bool:
+    """In "three open quotes" and "a year end quote", nothing sets the words apart and no other half answers them."""
+    if not done or ahead[-1].han or introduces_quote(done[-1]):
+        return False
+    if effect == _CLOSE:
+        return not any(word.text.startswith(('"', _OPEN)) for word in done[-_LONGEST_QUOTE:])
+    near = ahead[-_LONGEST_QUOTE:]
+    return not any(_command(near[:end])[1] == _CLOSE for end in range(1, len(near)))
 
 
 def _meant(effect: str, done: list[Word], said: list[Word], following: list[Word], after_command: bool) -> bool:

@@ -63,6 +63,11 @@ def pronounced(text: str) -> str:
     return letters
 
 
+def without_r(text: str) -> str:
+    """As most of England says it: "Klarna" and "Klaner" both give "Klana"."""
+    return re.sub(r"(?<=[aeiou])r(?=[^aeiouy])", "", re.sub(r"(?<=\w\w)[aeo]r(?![aeiouy])", "a", text))
+
+
 def bare(text: str) -> str:
     """Only the letters and digits, in lower case and without accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))

@@ -76,10 +76,16 @@ _CASES: dict[Case, str] = {
 }
 _JOINERS = {
     "_": r"underscore|snake",
-    "": r"(?:one|single) word|(?:no|without(?: an?| the| any)?) (?:space|gap|hyphen|dash)|space out|joined|together|"
+    "": r"(?:one|single) word|(?:no|without(?: an?| the| any)?) (?:space|gap)|space out|joined|together|"
     r"closed up|camel|pascal",
+    " ": r"(?:no|without(?: an?| the| any)?) (?:hyphen|dash)",
     "-": r"hyphen|\bdash|kebab",
 }
+_DENIED = re.compile(
+    r"\b(?:not|instead of|rather than)(?: (?:in|as|with|an?|all))* (?:one word|\w+ case|\w+)|"
+    r"\b(?:no|without(?: an?| the)?) (?:underscores?|upper ?case|lower ?case)"
+)
+"""A form that is named only to rule it out, such as "not all caps"."""
 _PLACES: dict[Place, str] = {
     "end": r"\b(?:end|ends|ending|last|final|finishes)\b",
     "start": r"\b(?:start|starts|starting|front|begins?|beginning|first|initial)\b",
@@ -106,6 +112,7 @@ _PLAIN_LETTERS: list[tuple[str, _Rewrite]] = [
     (rf"(?i)\b(?:{_NATO})(?:[ ,]+(?:{_NATO}))+\b", lambda m: " ".join(re.findall(r"(?<![\w-])\w", m[0]))),
     (r"\b(?i:two|2|double) ([A-Za-z])['’]?s\b(?<!\b[aiu]s)", r"two \1"),
     (r"\b[A-Z]{2,}\b(?<!\bOK)", lambda m: " ".join(m[0])),
+    (rf"(?i)\b(?:not|no)(?: an?)? (?:two|double)[ -]({_LETTER})", r"single \1"),
     # The article and the pronoun are not letters.
     (rf"(?i:\b(with|without|and|then|not|of|than|has|got|add)) a (?={_LETTER})", r"\1 an "),
     (rf"(?<!{_LETTER}[ -])(?<!{_LETTER}, )(?<!\ban )\ba(?= (?!and\b)[A-Za-z]{{2}})", "an"),
@@ -130,7 +137,10 @@ def read_clue(clue: str) -> Clue | None:
     clauses = re.split(r"(?:[,.;!?]|\b(?:and|but)\b)(?! ?not <)", text)
     hints = [hint for clause in clauses for hint in _hints(clause.lower())]
     rest = re.sub(rf"(?:{_KINDS['capital']}|{_KINDS['small']}) <.>", "", text.lower())
+    rest = _DENIED.sub("", rest)
     case, joiner = _first(_CASES, rest), _first(_JOINERS, rest)
+    if not case and re.search("snake|kebab", rest):
+        case = "lower"
     words = re.findall(r"[A-Za-z]+", re.sub(_RUN, "", text))
     return Clue(hints, words, case or "", joiner) if hints or case or joiner is not None else None
 

@@ -29,6 +29,8 @@ def _cased(words: list[str], clue: Clue) -> list[str]:
 def _joined(words: list[str], clue: Clue) -> str | None:
     if clue.joiner is None:
         return " ".join(words)
+    if clue.joiner == " ":  # With no hyphen, Anne-Marie is two words and e-mail is one.
+        return re.sub("-(?=[A-Z])", " ", " ".join(words)).replace("-", "")
     if len(words) == 1:
         parts = re.split("[-_]", words[0])
         return clue.joiner.join(parts) if len(parts) > 1 or not clue.joiner else None

@@ -1,5 +1,6 @@
 """Spoken numbers, codes and addresses, as a careful typist writes them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -7,13 +8,15 @@ from asmeant.text.words import Refined, Replacement, Word, chain, rewrite
 from asmeant.text.written import addresses, chinese, codes, english
 
 _Finder = Callable[[str], Iterable[Replacement]]
+_TITLE = re.compile("《[^《》]{1,40}》")
 
 
 def _apply(find: _Finder, words: Sequence[Word]) -> Refined:
-    # No pattern crosses a line break, so a fixed word shown as line breaks is out of every rule's reach.
+    # No pattern crosses a line break, so a fixed word or a title shown as line breaks is out of every rule's reach.
     text = "".join(
         word.gap + ("\n" * len(word.text + word.punct) if word.fixed else word.text + word.punct) for word in words
     )
+    text = _TITLE.sub(lambda title: "\n" * len(title[0]), text)
     return rewrite(words, [found for found in find(text) if found.text != text[found.start : found.end]])
 
 

@@ -2,15 +2,16 @@
 
 import re
 
+from asmeant.text.grammar import DETERMINERS, PREPOSITIONS, words
 from asmeant.text.words import Replacement
 from asmeant.text.written import vocabulary as v
 from asmeant.text.written.spoken import SPOKEN, Number, read
 
 _LARGE = re.compile(r"(.+) ([mb]illion|trillion)")
 _POINT = re.compile(r" ?\b(?:point|dot) ")
-_VALUE_BEFORE = v.words("to is it's was of at be about around equals than below above under over")
-_VAGUE = v.words("times things reasons ways questions thanks words years miles pieces other different")
-_ONE_IN_PROSE = v.words("foot degree gig cent penny percentage knot")
+_VALUE_BEFORE = words("to is it's was of at be about around equals than below above under over")
+_VAGUE = words("times things reasons ways questions thanks words years miles pieces other different")
+_ONE_IN_PROSE = words("foot degree gig cent penny percentage knot")
 _HALF = r" and a half(?= (\w+))"
 
 
@@ -38,13 +39,13 @@ def _with_unit(number: Number, figure: str) -> Replacement:
     sign = v.CURRENCY_SIGNS[money[1].lower()]
     if sign == "£" and (number.sentence & v.WEIGHT_CUES or not number.sentence & v.MONEY_CUES):
         return number.written(figure)
-    change = number.followed_by(rf" \w+( and)? ({SPOKEN})( cents?\b| pence\b| p\b)?")
+    change = number.followed_by(rf" \w+(,| and)? ({SPOKEN})( cents?\b| pence\b| p\b)?")
     if change and "." not in figure and " " not in figure and len(cents := read(change[2])) == 1:
         rest = Number(number.text, number.start, number.end + change.end())
         bare = not change[1] and len(cents[0]) == 2 and rest.after[0] in v.PHRASE_ENDS
         if len(cents[0]) <= 2 and (change[3] or bare):
             return number.written(f"{sign}{figure}.{cents[0]:0>2}", change)
-    return number.written(sign + figure, money)
+    return number.written(sign + re.sub(r"^([0-9,]+\.[0-9])$", r"\g<1>0", figure), money)
 
 
 def _signed(number: Number, written: Replacement) -> Replacement:
@@ -61,11 +62,11 @@ def dotted(number: Number) -> Replacement | None:
         return None
     before, after = number.before[0], number.after[0]
     if after not in v.UNITS and number.said.count("point") == 1:
-        if number.said.startswith("point") and before not in _VALUE_BEFORE - {"to", "at", "about"}:
+        if number.said.startswith("point") and (after == "of" or before not in _VALUE_BEFORE - {"to", "at", "about"}):
             return number.kept()
-        if number.said.startswith("one point") and before == "at" and after not in v.PHRASE_ENDS - v.PREPOSITIONS:
+        if number.said.startswith("one point") and before == "at" and after not in v.PHRASE_ENDS - PREPOSITIONS:
             return number.kept()
-    if number.said.startswith("point") and before in v.DETERMINERS:
+    if number.said.startswith("point") and before in DETERMINERS:
         return number.kept()
     figure = _figure(number.said)
     return _signed(number, _with_unit(number, figure)) if figure else number.kept()
@@ -102,7 +103,9 @@ def _is_figure_of_speech(number: Number) -> bool:
     """As in "a thousand reasons", "thanks a million" and "half a million dollars"."""
     if not number.said.startswith("a ") or number.said.count(" ") > 1:
         return False
-    if number.before[0] in ("half", "of") or number.after[0] in _VAGUE:
+    after = number.after[0]
+    describes = f"{after}s" in v.UNITS | v.PERIODS and after != "percent"  # "A hundred dollar bill" needs its "a".
+    if number.before[0] in ("half", "of") or after in _VAGUE or describes:
         return True
     return (number.before[0] == "in" or number.said.endswith("illion")) and not _has_unit(number)
 

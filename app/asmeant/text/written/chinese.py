@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
+from asmeant.text.frequency import is_chinese_word
 from asmeant.text.words import Replacement
 from asmeant.text.written import chinese_vocabulary as v
 from asmeant.text.written.chinese_vocabulary import DIGITS, NUMERAL
@@ -129,7 +131,9 @@ def _is_small_amount(number: _Number) -> bool:
         return False  # 多少钱一克 asks the price per gram.
     if said == "一":
         return bool(v.UNIT_OF_ONE.match(right) or (left.endswith("年") and right.startswith("月")))
-    return bool(v.UNIT.match(right)) and not (said == "两" and right.startswith("度"))
+    if right.startswith("度"):  # In 三度夺冠 it counts times.
+        return said != "两" and bool(v.DEGREES_BEFORE.search(left) or v.DEGREES_AFTER.match(right, 1))
+    return bool(v.UNIT.match(right))
 
 
 def _is_amount(number: _Number) -> bool:
@@ -153,6 +157,15 @@ def _is_amount(number: _Number) -> bool:
     if said in ("十", "十一"):
         return bool(before and after)
     return bool(before or after) or len(said) > 2
+
+
+def _in_name(number: _Number) -> bool:
+    """Whether a known word holds the numeral and more than its unit, as 三元桥 and 五月天 do."""
+    for left, right in product(("", number.left[-1:], number.left[-2:]), (number.right[:n] for n in range(4))):
+        word = left + number.said + right
+        if len(word) > 2 and not v.PLAIN.fullmatch(f"{left}|{right}") and is_chinese_word(word):
+            return True
+    return False
 
 
 def _decide(number: _Number) -> str | None:
@@ -189,6 +202,8 @@ def _written(match: re.Match[str]) -> Replacement | None:
     if written := _with_tenths(text, start, end):
         return written
     figure = _decide(number)
+    if figure and _in_name(number):
+        return None
     if upper and len(number.said) == 1 and upper[2][-1] in "百千":
         return Replacement(start, upper.end(), text[start : upper.end()])  # 三到五百 is not 3 to 500.
     if not figure and upper and len(number.said) == 1 and _decide(_Number.at(text, *upper.span(2))):

@@ -14,7 +14,7 @@ _IDIOMS = either(
     "五十步笑百步 一百八十度大 八九不离十 十万个为什么 二十四节气 年三十(?![^晚夜那的，。]) 十二生肖 "
     "十二指肠 十三[陵香] 十四行诗 十里八 十年[寒树] 三分钟热度 十天半 一元[一二]次 二元[一对] 三伏 "
     "一百个[放不] 十二分(?!钟) 百分之百 十字 三寸[不之] 唐诗三百 一千零一夜 五十音 三十年河[东西] "
-    "个二百五(?!十) 两点一线 一点一[点滴] 三下五除二 三七二十一"
+    "个二百五(?!十) 两点一线 一点一[点滴] 三下五除二 三七二十一 十二万分 十一(?=期间|假期|长假|黄金周)"
 )
 _LUNAR_DATE = rf"[农阴]历{NUMERAL}{{1,2}}月初?{NUMERAL}*|[正腊]月初?{NUMERAL}+|八月十五(?![号日])"
 _WEEKDAY = r"(?:周|星期|礼拜)[一二三四五六](?:(?![十百千万]|小时|分钟|公里)|(?=十[一二]?点))"
@@ -36,8 +36,15 @@ MEASURE = re.compile(
     "|世纪|分(?!之)|端口|房间|小节|学分|积分|公顷|光年|左右|出头|以[上下内]"
 )
 """After these, a number from ten up is."""
+PLAIN = re.compile(
+    rf"(?:第|零下|[上中下]午|[早晚]上|[年月点早晚近约前满]|{NUMERAL})*\|"
+    rf"(?:[多余来半点代份钟前后内间整时初底线]|{NUMERAL}|{UNIT.pattern}|{MEASURE.pattern})*"
+)
+"""What stands before and after a mere amount, with a bar for the numeral."""
 VALUE_BEFORE = re.compile(r"(?:[到至成为是约共了要剩宽高长深考从才]|超过|[大小等低高]于|最[多少]|默认|[A-Za-z] ?)$")
 VALUE_AFTER = re.compile(rf"[^{HAN}]|$|[的了吧吗呢啊就和或到至还也都是加减乘除之]")
+DEGREES_BEFORE = re.compile("(?:[温度负到至]|零[上下]|[升降高低调差转]了?|只有)$")
+DEGREES_AFTER = re.compile(f"{VALUE_AFTER.pattern}|[电角多]|左右|以[上下内]")
 LABEL = re.compile(r"(?:[号码]|端口|版本|分机|房间|尾数|[A-Z])[是为]? ?$")
 SETTING = re.compile(r"(?:[设改调][置整]?[成为到]|等于|默认是?|版本是?|[升降]级?到|(?<![A-Za-z])[A-Z] ?)$")
 VERSION = re.compile(r"(?:版本[是为]?|[升降]级?到|[A-Za-z]) ?$")
@@ -46,7 +53,7 @@ DAY_PART = re.compile(
     r"(?:[上中下]午|[早晚]上|凌晨|傍晚|夜里|半夜|[今明昨每][天早晚]|后天|[周期拜][一二三四五六日天末]"
     rf"|(?:{NUMERAL}|[0-9])[号日])的?$"
 )
-POINTS_BEFORE = re.compile(r"(?:[第这那有]|[以如][下上]|[提讲说]了|总结)$")
+POINTS_BEFORE = re.compile(r"(?:[第这那有]|[以如][下上]|[提讲说]了|总结|包括|分为)$")
 POINTS_AFTER = re.compile("点(?:[点儿几头击赞]|建议|意见|原因|要求|内容|理由|不同|需要)")
 """点 is also a point that one makes, and a verb."""
 COMPARED = re.compile("[快慢早晚多少大小好有这那差近远低宜贵轻重]$")

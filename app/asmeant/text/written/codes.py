@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
+from asmeant.text.grammar import words
 from asmeant.text.words import Replacement
 from asmeant.text.written import vocabulary as v
 from asmeant.text.written.spoken import SPOKEN, Number, read
@@ -14,11 +15,11 @@ _SEQUENCE = re.compile(
     rf"(?<![\w'’&/.-])(?<!\b[ap] (?=m\b))(?:{_LETTER}|{SPOKEN})(?: (?:{_LETTER}|{SPOKEN}))*+", re.IGNORECASE | re.ASCII
 )
 _LONE_LETTER = re.compile(r"\b(?<!['’])[A-Zb-z]\b", re.ASCII)
-_ACRONYMS = v.words(
+_ACRONYMS = words(
     "AI API ATM AWS BBC CEO CFO CI CLI CPU CSS CSV CTO CV DNS ETA EU FAQ FBI GPS GPU HDMI HR HTML HTTP HTTPS ID IP "
     "IT MRI NHS PC PDF PR QA RSVP SDK SMS SQL SSD SSH SSL TCP TLS TV UI UK URL USA USB UTC UX VAT VIP VPN XML"
 )
-_NUMBERED = v.words("Q V MP EC")
+_NUMBERED = words("Q V MP EC")
 """Letters that start a code even when the recogniser writes no capitals."""
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from asmeant.text.grammar import AUXILIARIES, PREPOSITIONS, words
 from asmeant.text.words import Replacement
 from asmeant.text.written import vocabulary as v
 from asmeant.text.written.spoken import SPOKEN, Number, read
@@ -9,26 +10,11 @@ from asmeant.text.written.spoken import SPOKEN, Number, read
 _MERIDIEM = r" (?:([ap]) ?m\b(?! i\b)|[ap]\. ?m\b)"
 _DAY_PART = r" (?:in the (?:morning|afternoon|evening)|at night|this (?:morning|afternoon|evening))\b"
 _HOUR = v.either("one two three four five six seven eight nine ten eleven twelve noon midnight")
-_DECADES = {
-    decade: f"{tens}0s"
-    for tens, decade in enumerate(
-        [
-            "hundreds",
-            "tens",
-            "twenties",
-            "thirties",
-            "forties",
-            "fifties",
-            "sixties",
-            "seventies",
-            "eighties",
-            "nineties",
-        ]
-    )
-}
-_YEAR_BEFORE = v.MONTHS | v.words("in since year circa born summer winter spring autumn fall early late al")
-_DATE_BEFORE = v.words("on by until till from before after for due since to is it's")
-_RANKED = v.words("floor grade century anniversary birthday percentile edition")
+_TENS = "hundreds tens twenties thirties forties fifties sixties seventies eighties nineties"
+_DECADES = {decade: f"{tens}0s" for tens, decade in enumerate(_TENS.split())}
+_YEAR_BEFORE = v.MONTHS | words("in since year circa born summer winter spring autumn fall early late al")
+_DATE_BEFORE = words("on by until till from before after for due since to is it's")
+_RANKED = words("floor grade century anniversary birthday percentile edition")
 
 
 def clock(number: Number, last_hour: int) -> str | None:
@@ -45,7 +31,7 @@ def clock(number: Number, last_hour: int) -> str | None:
 def _is_month(word: str, number: Number) -> bool:
     """Two of the months are verbs too, unless a capital or a preposition shows otherwise."""
     if word in ("may", "march"):
-        return word.title() in number.left + number.right or number.before[1] in v.PREPOSITIONS | v.WEEKDAYS
+        return word.title() in number.left + number.right or number.before[1] in PREPOSITIONS | v.WEEKDAYS
     return word in v.MONTHS
 
 
@@ -83,7 +69,7 @@ def _is_hour(number: Number) -> bool:
         return True
     if other := number.followed_by(rf" (?:or|to|and) {SPOKEN}"):
         after = Number(number.text, number.start, number.end + other.end()).after[0]
-    subject = before in ("since", "after", "before", "until") and after in v.AUXILIARIES
+    subject = before in ("since", "after", "before", "until") and after in AUXILIARIES
     return after in v.PHRASE_ENDS and number.value != 1 and not subject
 
 
@@ -115,10 +101,10 @@ def year(number: Number) -> Replacement | None:
         return None
     if number.value is None:
         likely = before in _YEAR_BEFORE or (number.digits >= "1300" and not number.sentence & v.MONEY_CUES)
-        likely = likely or (number.digits >= "1900" and before in v.PREPOSITIONS - {"at", "to", "for"})
+        likely = likely or (number.digits >= "1900" and before in PREPOSITIONS - {"at", "to", "for"})
     else:
         counts = after.endswith("s") and after not in v.PHRASE_ENDS
-        cued = before in _YEAR_BEFORE or (number.value > 2000 and before in v.PREPOSITIONS | {"the"})
+        cued = before in _YEAR_BEFORE or (number.value > 2000 and before in PREPOSITIONS | {"the", ""})
         likely = number.value >= 1900 and cued and not counts
     return number.written(number.digits) if likely else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from asmeant.text.grammar import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, words
 from asmeant.text.words import Replacement
 from asmeant.text.written import amounts, dates, ranges
 from asmeant.text.written import vocabulary as v
@@ -11,6 +12,8 @@ from asmeant.text.written.spoken import SPOKEN, Number, numbers, read
 
 _STREET = re.compile(rf" (?:[A-Z][a-z]+ ){{1,3}}{v.either(' '.join(v.STREETS).title())}\b")
 _UNCASED_STREET = re.compile(r" (?:[a-z]+ ){1,2}(?:street|avenue|road|boulevard)\b")
+_BEFORE_VERBS = words("i we you they i'll we'll you'll they'll will would can could should must let's")
+_IDIOM = re.compile("(?:my|your|his|her|our|their) two cents|whole nine yards|the ten commandments")
 
 
 def _figures(number: Number) -> Replacement | None:
@@ -22,20 +25,23 @@ def _figures(number: Number) -> Replacement | None:
 
 def _in_name(number: Number) -> bool:
     """As in "Ocean's Eleven". A capital alone shows nothing: recognisers put one after a pause."""
-    if not number.text[number.start].isupper() or not re.search(r"[A-Za-z] $", number.left):
+    before, after = number.before[0], number.after[0]
+    if not number.text[number.start].isupper() or before in v.MONTHS | v.LABELS or _STREET.match(number.right):
         return False
-    if number.before[0] in v.MONTHS or number.before[0] in v.LABELS or _STREET.match(number.right):
+    if not before and after in v.MONTHS | v.WEEKDAYS | v.UNITS:
         return False
-    named_before = re.search(r"\b[A-Z][\w']+ $", number.left) or number.before[0] == "the"
+    named_before = re.search(r"\b[A-Z][\w']+ $", number.left) or before == "the"
     named_after = re.match(r"[A-Z][a-z]* [A-Z][a-z]|\S+-[A-Z]", number.text[number.start : number.end + 3])
     return bool(named_before or named_after)
 
 
 def _prose(number: Number) -> Replacement | None:
-    """A name, a possessive, part of a file name, the end of "a few hundred", or words straight after digits."""
+    """A name, an idiom, a possessive, part of a file name, the end of "a few hundred", or words after digits."""
     vague = number.said.startswith(v.SCALES) and (" and " not in number.said or number.before[0] in ("few", "several"))
     crowded = re.search("[0-9] $", number.left[-2:])
-    return number.kept() if vague or crowded or _in_name(number) or number.followed_by(r"'|[._@]\w") else None
+    idiom = _IDIOM.fullmatch(f"{number.before[0]} {number.said} {number.after[0]}")
+    attached = number.followed_by(r"'|[._@]\w")
+    return number.kept() if vague or crowded or idiom or attached or _in_name(number) else None
 
 
 def _unreadable(number: Number) -> Replacement | None:
@@ -44,7 +50,7 @@ def _unreadable(number: Number) -> Replacement | None:
 
 def _street_number(number: Number) -> Replacement | None:
     street = _STREET.match(number.right) or (number.value is None and _UNCASED_STREET.match(number.right))
-    if street and v.FUNCTION_WORDS.isdisjoint(street[0].split()) and number.after[0] not in v.UNITS:
+    if street and FUNCTION_WORDS.isdisjoint(street[0].split()) and number.after[0] not in v.UNITS:
         return number.written(number.digits)
     return None
 
@@ -72,11 +78,14 @@ def _short_label(number: Number) -> Replacement | None:
     (label, earlier), after = number.before[:2], number.after[0]
     if number.value is None or number.value > 9 or _counts(number) or number.right.startswith("-"):
         return None
-    if (earlier in v.DETERMINERS and earlier != "that") or earlier in ("last", "next", "first"):
+    if (earlier in DETERMINERS and earlier != "that") or earlier in ("last", "next", "first"):
         return None
+    verb = earlier in _BEFORE_VERBS or (earlier == "to" and number.value == 1)
+    if verb and label in v.LABELS_OR_VERBS:
+        return None  # "We'll build one now."
     ends_phrase = after in v.PHRASE_ENDS and not number.followed_by(" (?:by one|at a time)")
     if label in v.WEAK_LABELS:
-        named = ends_phrase and earlier in v.PREPOSITIONS - {"to"}
+        named = ends_phrase and earlier in PREPOSITIONS - {"to"}
     elif label.endswith("s") and label[:-1] in v.LABELS:
         named = bool(number.followed_by(rf"(?:,| and| to| through| or) {SPOKEN}"))
     else:

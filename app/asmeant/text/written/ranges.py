@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from asmeant.text.grammar import words
 from asmeant.text.words import Replacement
 from asmeant.text.written import dates
 from asmeant.text.written import vocabulary as v
 from asmeant.text.written.spoken import Number
 
 _LINKS = (" to ", " or ", " through ", " till ", " until ", " out of ", " by ", " plus ", " minus ", " times ")
-_BEFORE_ONE = v.words("between from is it's a of about only nearly roughly in for take takes") | {""}
+_BEFORE_ONE = words("between from is it's a of about only nearly roughly in for take takes") | {""}
 """After other words, "one" is as likely a pronoun: "move the red one to ten"."""
 
 
