@@ -46,6 +46,7 @@ def test_a_newer_file_is_refused_untouched():
         '\ufeffWritten,Spoken\r\n李敬,\r\n"Best wishes,\r\nAnn",my signature\r\n',
         '李敬;\r\n"Best wishes,\nAnn";my signature\r\n;\r\n',
         'spoken\twritten\n\t李敬\nmy signature\t"Best wishes,\nAnn"\n',
+        'sep=;\n\nwritten;spoken\n\u3000李敬\u3000;\n\ufeff"Best wishes,\nAnn";my\xa0signature\n',
         ' 李敬 ,,\n\n"Best wishes,\nAnn", my signature ,\n',
     ],
 )
@@ -67,6 +68,8 @@ def test_a_comma_in_a_cell_is_not_taken_for_the_delimiter(tmp_path):
         ("Marc".encode("utf-16-le"), "UTF-8"),
         (b"a,b\nc,d,e", "row 2: more columns"),
         (b"a,b\n,d", "row 2: nothing to write"),
+        (b"Kubernetes\nAcme, Inc.", "row 2: one term or two columns"),
+        (b"Term,Replacement\na,b", "row 1: a header"),
         (b'a,"b\nc,d', "not CSV"),
     ],
 )

@@ -1,15 +1,16 @@
 """`asmeant refine`."""
 
 import json
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from tqdm import tqdm
 
-from asmeant.cli.common import RefinerOption, WindowOption, notify, settings_with
+from asmeant.cli.common import RefinerOption, WindowOption, download_bars, notify, settings_with
 from asmeant.errors import InputError
-from asmeant.reading import name_of, read_text
+from asmeant.reading import name_of, plain, read_text
 
 
 def refine(
@@ -27,11 +28,12 @@ def refine(
     from asmeant.engine.parts import load_style
     from asmeant.engine.transcript import refine_text
 
-    style = load_style(settings, notify)
+    with download_bars() as progress:
+        style = load_style(settings, notify, progress)
     if not jsonl:
-        print(refine_text(content, style, offline))
+        print(refine_text(plain(content), style, offline))
     for row in tqdm(rows, unit="row", disable=None, leave=False, delay=1):
-        tqdm.write(json.dumps(row | {"text": refine_text(row["text"], style, offline)}, ensure_ascii=False))
+        tqdm.write(json.dumps(row | {"text": refine_text(plain(row["text"]), style, offline)}, ensure_ascii=False))
 
 
 def _rows(content: str, name: str) -> list[dict[str, Any]]:
@@ -42,6 +44,11 @@ def _rows(content: str, name: str) -> list[dict[str, Any]]:
         try:
             row = json.loads(line)
             json.dumps(row, ensure_ascii=False).encode()  # half of a surrogate pair is valid JSON, but is no text
+        except json.JSONDecodeError as error:
+            found = unicodedata.name(line[error.pos : error.pos + 1] or "\n", "end of the line").lower()
+            raise InputError(
+                f"{name}, line {number}: not JSON at column {error.colno} ({found}): {error.msg}"
+            ) from error
         except (ValueError, RecursionError) as error:
             raise InputError(f"{name}, line {number}: not JSON ({error})") from error
         if not isinstance(row, dict) or not isinstance(row.get("text"), str):

@@ -10,12 +10,21 @@ from pydantic import BaseModel, ValidationError
 
 from asmeant import paths
 from asmeant.errors import InputError, StoreError
+from asmeant.reading import read_text
 from asmeant.text.dictionary import Entry
+from asmeant.text.grammar import words
 
 FORMAT = 1
 LARGEST_CSV_MB = 10
 _COLUMNS = ["written", "spoken"]
+_OTHER_HEADERS = words(
+    "written spoken term word name phrase text replacement replace with from to notes note comment "
+    "词 词语 词条 术语 名称 姓名 写法 读法 说法 替换 替换为 备注"
+)
 _FORMULA = r"['\s]*[=+\-@＝＋－＠]"
+
+_Row = tuple[int, list[str]]
+"""A row's number, and its cells."""
 
 
 class DamagedDictionaryError(StoreError):
@@ -68,19 +77,20 @@ def save(entries: Iterable[Entry]) -> None:
 def import_csv(path: Path) -> list[Entry]:
     """The columns are `written` and, if wanted, `spoken`. A header may give them in the other order."""
     rows = _rows(path)
-    has_header = bool(rows) and _is_header(rows[0])
-    columns = [cell.strip().lower() for cell in rows[0]] if has_header else _COLUMNS
+    columns = _COLUMNS
+    if rows and _is_header(rows[0][1]):
+        columns = [cell.strip().lower() for cell in rows.pop(0)[1]]
+    elif rows and len(names := _names(rows[0][1])) > 1 and names <= _OTHER_HEADERS:
+        raise InputError(f"{path}, row {rows[0][0]}: a header has the columns written and spoken, and no others")
     entries = []
-    for number, row in enumerate(rows[has_header:], start=1 + has_header):
-        cells = [re.sub(f"^'(?={_FORMULA})", "", cell.strip(" \t\xa0")) for cell in row]
+    for number, row in rows:
+        cells = [re.sub(f"^'(?={_FORMULA})", "", cell.lstrip(" \t\xa0")) for cell in row]
         named = dict(zip(columns, cells, strict=False))
-        if not any(cells):
-            continue
-        if any(cells[len(columns) :]):
+        if any(map(str.strip, cells[len(columns) :])):
             raise InputError(f"{path}, row {number}: more columns than {' and '.join(filter(None, columns))}")
-        if not named.get("written"):
+        entries.append(Entry(named.get("written", ""), named.get("spoken", "")))
+        if not entries[-1].written:
             raise InputError(f"{path}, row {number}: nothing to write")
-        entries.append(Entry(named["written"], named.get("spoken", "")))
     return entries
 
 
@@ -95,29 +105,33 @@ def export_csv(entries: Iterable[Entry], path: Path) -> None:
         raise StoreError(f"Cannot save {path}: {error.strerror}") from error
 
 
-def _rows(path: Path) -> list[list[str]]:
+def _rows(path: Path) -> list[_Row]:
+    """Without blank rows, and without the line by which a file tells Excel its delimiter."""
+    text = re.sub(r"\Asep=.$", "", read_text(path, LARGEST_CSV_MB), flags=re.MULTILINE)
     try:
-        if path.stat().st_size > LARGEST_CSV_MB * 2**20:
-            raise InputError(f"{path} is larger than {LARGEST_CSV_MB} MB")
-        text = path.read_text(encoding="utf-8-sig")
-        if "\0" in text:
-            raise UnicodeError
         delimiter = max("\t,;", key=lambda delimiter: _fit(text, delimiter))
-        return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise InputError(f'{path} is not UTF-8 text: save it as "CSV UTF-8"') from error
+        table = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        rows = [(number, row) for number, row in enumerate(table, 1) if _names(row)]
+        tight = _fit(text, delimiter)[:2] != (False, 0)
     except csv.Error as error:
         raise InputError(f"{path} is not CSV: {error}") from error
+    # In a plain list, "Acme, Inc." would become a rule that writes Acme for every "Inc."
+    divided = [number for number, row in rows if len(row) > 1]
+    if not tight and 0 < len(divided) < len(rows):
+        raise InputError(f"{path}, row {divided[0]}: one term or two columns? Put quotes round it, or add a header")
+    return rows
 
 
 def _fit(text: str, delimiter: str) -> tuple[bool, int, int]:
     """csv.Sniffer fails on one column and on line breaks in cells. Unlike prose, a delimiter has no space after it."""
-    rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
+    rows = list(csv.reader(io.StringIO(text.lstrip()), delimiter=delimiter))
     divided = [row for row in rows if len(row) > 1]
     return bool(rows) and _is_header(rows[0]), sum(not row[1].startswith(" ") for row in divided), len(divided)
 
 
 def _is_header(row: list[str]) -> bool:
-    return {cell.strip().lower() for cell in row} - {""} in ({"written"}, set(_COLUMNS))
+    return _names(row) in ({"written"}, set(_COLUMNS))
+
+
+def _names(row: list[str]) -> set[str]:
+    return {cell.strip().lower() for cell in row} - {""}
