@@ -52,7 +52,7 @@ found = Analysis(
     # As files: Xlib is LGPL, so the user may replace it, and docx finds its templates by way of its own folders.
     module_collection_mode={"Xlib": "py", "docx": "py"},
     excludes=[
-        *("asmeant.training", "gguf", "piper", "torch", "transformers", "tkinter"),
+        *("asmeant.training", "peft", "piper", "torch", "transformers", "tkinter"),
         *("PySide6.QtNetwork", "_bz2", "_curses", "readline"),  # unused, and they need more of the system's libraries
     ],
 )

@@ -8,9 +8,11 @@ from asmeant.errors import ServerError
 from asmeant.refiner.chat import LocalChat, ServerChat
 from asmeant.refiner.generative import PROMPT, GenerativeRefiner
 from asmeant.refiner.guard import repairs_in
+from asmeant.refiner.labels import Role
+from asmeant.refiner.tagger import Tag
 from asmeant.servers import set_server_key
 from asmeant.text.window import Window
-from asmeant.text.words import Refined, Word, join, split
+from asmeant.text.words import Word, join, split
 from support.chat_model import chat_gguf, llama_server
 from support.mock_server import MemoryKeyring, chat_server, mock_server, reply, using_keyring
 
@@ -25,12 +27,16 @@ class Scripted:
         return self.answer(user)
 
 
-def shouting(words):
-    return Refined([replace(word, text=word.text.upper()) for word in words])
+def tagging(**tags):
+    """An edit model that keeps every word but those named."""
+    return lambda words: [tags.get(word.key, Tag(Role.KEEP, change=0)) for word in words]
+
+
+UNSUSPECTING = tagging()
 
 
 def refine(words, answer):
-    return GenerativeRefiner(Scripted(answer), shouting)(words)
+    return GenerativeRefiner(Scripted(answer), UNSUSPECTING)(words)
 
 
 def chunked(*chunks):
@@ -61,7 +67,7 @@ def chunked(*chunks):
     ],
 )
 def test_the_guard_allows_what_the_speech_accounts_for(said, answer):
-    assert repairs_in(split(said), split(answer)) is not None
+    assert repairs_in(split(said), split(answer), UNSUSPECTING) is not None
 
 
 @pytest.mark.parametrize(
@@ -100,15 +106,28 @@ def test_the_guard_allows_what_the_speech_accounts_for(said, answer):
     ],
 )
 def test_the_guard_refuses_inventions_answers_translations_and_lost_words(said, answer):
-    assert repairs_in(split(said), split(answer)) is None
+    assert repairs_in(split(said), split(answer), UNSUSPECTING) is None
 
 
-def test_a_refused_answer_gives_way_to_the_fallback():
-    assert join(refine(split("Who is it?"), lambda text: "It is me.").words) == "WHO IS IT?"
+def test_an_unusual_editing_phrase_counts_once_the_edit_model_suspects_it():
+    said, suspecting = split("Meet on Monday, silly me, Friday."), tagging(me=Tag(Role.KEEP, change=0.2))
+    assert repairs_in(said, split("Meet on Friday."), UNSUSPECTING) is None
+    assert repairs_in(said, split("Meet on Friday."), suspecting) is not None
+    assert repairs_in(said, split("Meet on Monday."), suspecting) is None
 
 
-def test_a_window_too_long_for_the_model_goes_to_the_fallback():
-    assert refine(split("word " * 2000), pytest.fail).words[0].text == "WORD"
+def test_a_filler_is_no_sign_that_its_neighbours_go():
+    said = split("Buy the cheap uh tickets.")
+    assert repairs_in(said, split("Buy tickets."), tagging(uh=Tag(Role.FILLER))) is None
+
+
+def test_a_refused_answer_gives_way_to_the_edit_model():
+    refiner = GenerativeRefiner(Scripted(lambda text: "It is me."), tagging(um=Tag(Role.FILLER)))
+    assert join(refiner(split("Um, who is it?")).words) == "Who is it?"
+
+
+def test_a_window_too_long_for_the_model_goes_to_the_edit_model():
+    assert len(refine(split("word " * 2000), pytest.fail).words) == 2000
 
 
 def test_each_word_keeps_its_chunk_and_a_repair_spans_all_that_it_rests_on():
@@ -127,7 +146,7 @@ def test_line_breaks_and_fixed_words_are_not_shown_to_the_model():
 
 def test_a_correction_stays_made_after_it_leaves_the_window():
     model = Scripted(lambda text: text.replace("Beijing. Oh no, ", ""))
-    window = Window(GenerativeRefiner(model, shouting), size=3, chunk_chars=80)
+    window = Window(GenerativeRefiner(model, UNSUSPECTING), size=3, chunk_chars=80)
     sentences = ["I fly to Beijing.", "Oh no, Shanghai.", "It is far.", "I pack tonight.", "See you."]
     updates = [window.feed(chunked(sentence)) for sentence in sentences] + [window.finish()]
     text = "".join(passage.text for update in updates for passage in update.settled)
@@ -149,21 +168,21 @@ def test_whatever_the_model_says_the_words_stay_in_their_chunks_order(said, answ
 
 def test_a_server_is_sent_the_prompt_and_the_window():
     with chat_server(lambda system, user: "Hello.") as server:
-        refined = GenerativeRefiner(ServerChat(server.address, "any"), shouting)(split("Um, hello."))
+        refined = GenerativeRefiner(ServerChat(server.address, "any"), UNSUSPECTING)(split("Um, hello."))
     assert join(refined.words) == "Hello."
     assert [message["content"] for message in server.requests[0].json["messages"]] == [PROMPT, "Um, hello."]
 
 
 def test_a_failing_server_is_reported():
     with mock_server(lambda request: reply(status=429)) as server, pytest.raises(ServerError, match="limiting"):
-        GenerativeRefiner(ServerChat(server.address, "any"), shouting)(split("Hello."))
+        GenerativeRefiner(ServerChat(server.address, "any"), UNSUSPECTING)(split("Hello."))
 
 
 def dictate_a_question(chat):
-    """SmolLM2 is too small to follow the prompt: it answers, and the guard must notice."""
+    """The model is too small to follow the prompt: it answers, and the guard must notice."""
     question = "What is the capital of France?"
     assert "Paris" in chat.complete("Answer in one sentence.", question, max_tokens=8)
-    assert join(GenerativeRefiner(chat, shouting)(split(question)).words).upper() == question.upper()
+    assert join(GenerativeRefiner(chat, UNSUSPECTING)(split(question)).words) == question
 
 
 def test_a_real_gguf_file_does_not_get_to_answer():
@@ -173,7 +192,7 @@ def test_a_real_gguf_file_does_not_get_to_answer():
 def test_a_real_llama_server_wants_its_key_and_does_not_get_to_answer(monkeypatch):
     monkeypatch.delenv("ASMEANT_API_KEY", raising=False)
     with using_keyring(MemoryKeyring()), llama_server("--api-key", "sesame") as address:
-        chat = ServerChat(address, "smol", timeout_s=120)
+        chat = ServerChat(address, "any", timeout_s=120)
         with pytest.raises(ServerError, match="wants a valid key"):
             chat.complete("", "Hello", max_tokens=1)
         set_server_key(address, "sesame")

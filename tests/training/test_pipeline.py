@@ -13,7 +13,7 @@ from asmeant.refiner.chat import ServerChat
 from asmeant.refiner.labels import Mark, Role, encode
 from asmeant.refiner.tagger import Tagger
 from asmeant.text.words import split
-from asmeant.training import scenes
+from asmeant.training import scenes, small
 from asmeant.training.backbone import BACKBONE, trimmed_encoder
 from asmeant.training.network import EditModel
 from asmeant.training.pipeline import train
@@ -22,6 +22,7 @@ from support.mock_server import chat_server
 
 def run(folder, **options):
     plain = {"oral": [], "pairs": [], "sentences": [], "chat": None, "generate": 0, "voice": None, "recognise": None}
+    plain |= {"size": "small"}
     return train(
         folder / "work", folder / "out", **plain | {"voiced": 0, "count": 40, "layers": 1, "device": "cpu"} | options
     )
@@ -32,6 +33,7 @@ def run(folder, **options):
     [
         ({"generate": 5}, "needs a chat model"),
         ({"voiced": 5}, "needs a Piper voice"),
+        ({"size": "huge"}, "no Refiner size named huge"),
         ({"layers": 13}, "1 to 12 layers"),
         ({"count": 0}, "at least one example"),
         ({"device": "abacus"}, "abacus"),
@@ -80,7 +82,11 @@ def test_a_tiny_refiner_trains_and_llama_cpp_agrees_with_torch(tmp_path):
 def marks_in_torch(folder, words):
     tokenizer = Tokenizer.from_file(str(folder / "out/tokenizer.json"))
     model = EditModel(trimmed_encoder(1, tokenizer)).eval()
-    model.load_state_dict(torch.load(next(folder.glob("work/run-*/checkpoint.pt")))["model"])
+    trained = [weight for group in small._optimizer(model).param_groups for weight in group["params"]]
+    for weight, saved in zip(
+        trained, torch.load(next(folder.glob("work/run-*/checkpoint.pt")))["weights"], strict=True
+    ):
+        weight.copy_(saved)
     encoded = encode(tokenizer, words)
     (states,) = model.encoder(input_ids=torch.tensor([encoded.ids])).last_hidden_state
     ends = torch.cat([states[encoded.first], states[encoded.last]], dim=-1)

@@ -12,8 +12,8 @@ from asmeant.bench.cases import Case
 from asmeant.bench.figures import Figures, Result, grouped
 from asmeant.bench.rubric import Mark
 from asmeant.bench.systems import Sound, System
-from asmeant.engine.parts import Notify
 from asmeant.engine.transcript import Style
+from asmeant.progress import Notify, Progress
 from asmeant.recognizer.base import Recognizer
 from asmeant.refiner.load import load_refiner
 from asmeant.settings import Settings
@@ -62,7 +62,13 @@ class Bench:
     hearing: Hearing | None = None
     pairs: bool = False
 
-    def runs(self, refiners: Sequence[Settings], windows: Sequence[int | None], notify: Notify) -> Iterator[Run]:
+    def runs(
+        self,
+        refiners: Sequence[Settings],
+        windows: Sequence[int | None],
+        notify: Notify,
+        progress: Progress | None = None,
+    ) -> Iterator[Run]:
         """The baseline, if there is one, then each Refiner at each K. None for K is one pass."""
         if self.hearing:
             yield self._run(STOCK, systems.stock_whisper(self.hearing.whisper_folder, self.hearing.sound))
@@ -70,7 +76,7 @@ class Bench:
             yield self._run(AS_SPOKEN, systems.as_spoken)
         for settings in refiners:
             # The user's dictionary and script would make the scores differ from anyone else's.
-            style = Style(settings.changed(chinese_script="simplified"), load_refiner(settings, notify))
+            style = Style(settings.changed(chinese_script="simplified"), load_refiner(settings, notify, progress))
             for window in windows:
                 name = f"{settings.refiner}, {f'K={window}' if window else 'offline'}"
                 yield self._run(name, self._ours(style, window))

@@ -14,7 +14,7 @@ from asmeant.bench.rubric import Check, holds
 from asmeant.errors import InputError
 from asmeant.reading import read_text
 
-SETS = ("dev", "unseen")
+SETS = ("dev", "unseen", "hard")
 LARGEST_MB = 50
 PASSTHROUGH = "passthrough"
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def accuracy(
     context: typer.Context,
-    cases: Annotated[str | None, typer.Option(metavar="SET", help="unseen (the default), dev or a file.")] = None,
+    cases: Annotated[str | None, typer.Option(metavar="SET", help="unseen (the default), hard, dev or a file.")] = None,
     pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="JSON lines of id, lang, oral, clean.")] = None,
     aasr: Annotated[Path | None, typer.Option(metavar="DIR", help="AASR-Bench, judged by the chat model.")] = None,
     refiners: Annotated[list[str] | None, typer.Option("--refiner", metavar="NAME", help="May be repeated.")] = None,
@@ -56,7 +56,9 @@ def accuracy(
     else:
         rows = [case.then(then) for case in load_cases(str(pairs.absolute()) if pairs else cases or "unseen")]
         bench = _case_bench(rows, settings, voices or [], limit, pairs is not None)
-    runs = list(bench.runs(each_refiner, [None, *sizes] if offline else sizes or [settings.window_chunks], notify))
+    each_size = [None, *sizes] if offline else sizes or [settings.window_chunks]
+    with download_bars() as progress:
+        runs = list(bench.runs(each_refiner, each_size, notify, progress))
     print((report.as_json if as_json else report.as_text)(runs, misses))
 
 

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from asmeant.settings import Settings
 
 RefinerOption = Annotated[
-    str | None, typer.Option("--refiner", metavar="NAME", help="small, off, server, a GGUF file or a trained folder.")
+    str | None,
+    typer.Option("--refiner", metavar="NAME", help="small, medium, off, server, a GGUF file or a trained folder."),
 ]
 WindowOption = Annotated[int | None, typer.Option("--window", metavar="K", help="Chunks that are cleaned together.")]
 ModelOption = Annotated[
@@ -57,6 +58,6 @@ def parts_for(settings: "Settings") -> "Parts":
     from asmeant.engine.parts import Parts, load_style
     from asmeant.recognizer.load import load_recognizer
 
-    style = load_style(settings, notify)
     with download_bars() as progress:
+        style = load_style(settings, notify, progress)
         return Parts(load_recognizer(settings, progress, notify), style)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def train(
     work: Annotated[Path, typer.Argument(help="The folder that keeps the progress.")],
     out: Annotated[Path, typer.Option(help="Where the Refiner goes.")],
+    size: Annotated[str, typer.Option(help="small, the edit model, or medium, a language model's adapter.")] = "small",
     oral: Annotated[list[Path] | None, typer.Option(help="Marked-up text, in place of the project's own.")] = None,
     pairs: Annotated[list[Path] | None, typer.Option(help="JSON lines with oral and clean.")] = None,
     sentences: Annotated[list[Path] | None, typer.Option(help="JSON lines with text that must not change.")] = None,
@@ -25,11 +26,11 @@ def train(
     voiced: Annotated[int, typer.Option(min=0, help="Dictations to speak and recognise.")] = 0,
     model: ModelOption = None,
     count: Annotated[int, typer.Option(min=1, help="Examples to train on.")] = 100_000,
-    layers: Annotated[int, typer.Option(help="Encoder layers to keep.")] = 8,
+    layers: Annotated[int, typer.Option(help="Encoder layers that small keeps.")] = 8,
     device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
 ) -> None:
     """Build a Refiner. Run it again to go on after an interruption."""
-    if not all(map(find_spec, ["torch", "transformers", "gguf"])):
+    if not all(map(find_spec, ["torch", "transformers", "peft"])):
         raise AsmeantError("Training needs torch: in a checkout, run installer/setup.sh --dev")
 
     from asmeant.engine.pipeline import transcribe
@@ -55,6 +56,7 @@ def train(
         voice=voice,
         recognise=recognise,
         voiced=voiced,
+        size=size,
         count=count,
         layers=layers,
         device=device,

@@ -32,8 +32,8 @@ def _same(settings: Settings, earlier: Style, names: set[str]) -> bool:
     return settings.model_dump(include=names) == earlier.settings.model_dump(include=names)
 
 
-def load_style(settings: Settings, notify: Notify) -> Style:
-    return Style(settings, load_refiner(settings, notify), Dictionary(dictionary.load()))
+def load_style(settings: Settings, notify: Notify, progress: Progress) -> Style:
+    return Style(settings, load_refiner(settings, notify, progress), Dictionary(dictionary.load()))
 
 
 def load_parts(settings: Settings, progress: Progress, notify: Notify, earlier: Parts | None = None) -> Parts:

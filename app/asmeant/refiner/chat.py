@@ -43,10 +43,10 @@ class ServerChat:
 
 
 class LocalChat:
-    def __init__(self, path: Path, threads: int, gpu: bool = False) -> None:
+    def __init__(self, path: Path, threads: int, gpu: bool = False, loyalty: float = 0) -> None:
         from asmeant.refiner.decoder import Decoder
 
-        self._decoder = Decoder(path, threads, gpu, CONTEXT_TOKENS)
+        self._decoder = Decoder(path, threads, gpu, CONTEXT_TOKENS, loyalty)
         self._lock = threading.Lock()
         self.context_tokens = self._decoder.context_tokens
         # The template sees only stand-ins, so that we know which part of the prompt is the user's text.

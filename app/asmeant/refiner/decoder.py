@@ -1,7 +1,7 @@
 """Runs a language model on llama.cpp, checking several guessed tokens in each step."""
 
 import ctypes
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,8 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from asmeant.errors import ModelError
 
 _BATCH_TOKENS = 512
-_GUESSED_TOKENS = 12
+_GUESSED_TOKENS = 8
+_GUESSED_BEFORE_A_MISS = 32
 _MATCHED_TOKENS = 3
 _LEAST_SHARE_OF_BEST = 0.05
 _LONGEST_PIECE_BYTES = 1024
@@ -25,7 +26,8 @@ _LONGEST_PIECE_BYTES = 1024
 class Decoder:
     """`llama_cpp.Llama` with a draft keeps the scores of every token of the prompt, which takes gigabytes."""
 
-    def __init__(self, path: Path, threads: int, gpu: bool, most_tokens: int) -> None:
+    def __init__(self, path: Path, threads: int, gpu: bool, most_tokens: int, loyalty: float = 0) -> None:
+        """With `loyalty`, a guessed token stands unless another is likelier by that much, in log probability."""
         if not path.is_file():
             raise ModelError(f"There is no GGUF file at {path}")
         set_verbose(False)
@@ -44,6 +46,7 @@ class Decoder:
         self._batch = LlamaBatch(n_tokens=_BATCH_TOKENS, embd=0, n_seq_max=1)
         handle = self._model.model
         self._rewinds = not (llama_cpp.llama_model_is_recurrent(handle) or llama_cpp.llama_model_is_hybrid(handle))
+        self._loyalty = loyalty
         self._seen: list[int] = []
         self._random = np.random.default_rng()
         self.steps = 0
@@ -68,8 +71,10 @@ class Decoder:
         room = self.context_tokens - len(prompt)
         if room <= 0:
             raise ModelError(f"The chat model reads at most {self.context_tokens} tokens at once")
+        # Words that the draft lacks may still be in the prompt.
+        likely = [*draft, self._model.token_eos(), *prompt] if draft and self._rewinds else []
         try:
-            answer = islice(self._answer(prompt, draft if self._rewinds else [], temperature), min(max_tokens, room))
+            answer = islice(self._answer(prompt, likely, temperature), min(max_tokens, room))
             return b"".join(map(self._piece, answer)).decode(errors="ignore")
         except RuntimeError as error:
             self._seen = []
@@ -84,10 +89,10 @@ class Decoder:
         token = prompt[-1]
         while True:
             known = len(self._seen) + 1
-            guesses = guess(answer, draft)[: self.context_tokens - known]
-            self._read([token, *guesses], scored=True)
-            for index, guessed in enumerate([*guesses, None]):
-                token = self._choose(index, temperature)
+            guesses = guess(answer, draft, self._model.token_eos())[: self.context_tokens - known + 1]
+            self._read([token, *guesses[:-1]], scored=True)
+            for index, guessed in enumerate(guesses or [-1]):
+                token = self._choose(index, temperature, guessed)
                 if llama_cpp.llama_vocab_is_eog(self._model.vocab, token):
                     return
                 answer.append(token)
@@ -109,10 +114,11 @@ class Decoder:
             length = 0
         del self._seen[length:]
 
-    def _choose(self, index: int, temperature: float) -> int:
+    def _choose(self, index: int, temperature: float, guessed: int) -> int:
         scores = np.ctypeslib.as_array(self._context.get_logits_ith(index), (self._model.n_vocab(),))
         if not temperature:
-            return int(scores.argmax())
+            best = int(scores.argmax())
+            return guessed if guessed >= 0 and scores[guessed] + self._loyalty > scores[best] else best
         likely = np.flatnonzero(scores >= scores.max() + np.log(_LEAST_SHARE_OF_BEST))
         return int(likely[(scores[likely] / temperature + self._random.gumbel(size=len(likely))).argmax()])
 
@@ -123,11 +129,13 @@ class Decoder:
         return buffer.raw[: max(size, 0)]
 
 
-def guess(answer: Sequence[int], draft: Sequence[int]) -> Sequence[int]:
-    """What follows the end of the answer in the draft: the longest match, and of those the nearest."""
-    for size in range(min(_MATCHED_TOKENS, len(answer)), 0, -1):
+def guess(answer: list[int], draft: list[int], stop: int) -> list[int]:
+    """What follows the end of the answer in the draft, up to `stop`: the longest match, and of those the nearest."""
+    guesses = draft[len(answer) :][:_GUESSED_BEFORE_A_MISS] if draft[: len(answer)] == answer else []
+    for size in range(0 if guesses else min(_MATCHED_TOKENS, len(answer)), 0, -1):
         ends = [end for end in range(size, len(draft)) if draft[end - size : end] == answer[-size:]]
         if ends:
             end = min(ends, key=lambda end: (end < len(answer), abs(end - len(answer))))
-            return draft[end : end + _GUESSED_TOKENS]
-    return [] if answer else draft[:_GUESSED_TOKENS]
+            guesses = draft[end : end + _GUESSED_TOKENS]
+            break
+    return guesses[: guesses.index(stop) + 1] if stop in guesses else guesses

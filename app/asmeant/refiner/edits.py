@@ -1,11 +1,11 @@
 """Turns the edit model's tags into text. A repair is made whole or not at all."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from asmeant.refiner.labels import Mark, Role
 from asmeant.refiner.mending import STAYING, mended, runs
-from asmeant.refiner.tagger import Tag
+from asmeant.refiner.tagger import Tag, Tagging
 from asmeant.text.spelling import respell
 from asmeant.text.words import (
     Refined,
@@ -51,7 +51,7 @@ class _Repair:
 
 
 class EditRefiner:
-    def __init__(self, tag: Callable[[Sequence[Word]], list[Tag]]) -> None:
+    def __init__(self, tag: Tagging) -> None:
         self._tag = tag
 
     def __call__(self, words: Sequence[Word]) -> Refined:

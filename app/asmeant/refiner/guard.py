@@ -1,17 +1,23 @@
 """Checks a generative model's answer: every change must have a reason in what was said.
 
-It errs towards refusing, since a refusal only means that the small Refiner decides.
+A reason is a usual editing phrase, or one that the edit model suspects. It errs towards refusing,
+since a refusal only means that the small Refiner decides.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from asmeant.refiner.alignment import Change, changes
+from asmeant.refiner.labels import Role
+from asmeant.refiner.tagger import Tag, Tagging
 from asmeant.text.spelling import respell
 from asmeant.text.words import Word, join
 from asmeant.text.written import written_forms
 
 LONGEST_REPAIR_WORDS = 40
+SUSPECT = 0.05
+"""How likely the edit model must find it that a word goes, for that to be a sign of a correction."""
 _LONGEST_NAME_WORDS = 4
 
 _ENGLISH_FIGURES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
@@ -39,13 +45,13 @@ _ECHO_WORDS = {"not", "instead", "of", "after", "all", *"不是吧"}
 _STUTTERED_HAN = "我你他她它这那就在把是的"
 
 
-def repairs_in(source: Sequence[Word], answer: Sequence[Word]) -> list[range] | None:
+def repairs_in(source: Sequence[Word], answer: Sequence[Word], tag: Tagging) -> list[range] | None:
     """The chunks that each of the answer's repairs spans, or None if the answer cannot be trusted."""
     if join(answer).lstrip().startswith(tuple('"“「')) and not join(source).lstrip().startswith(tuple('"“「')):
         return None
-    found = _Comparison(source, answer).repairs()
+    found = _Comparison(source, answer, tag).repairs()
     if found is None:
-        found = _Comparison(written_forms(source).words, written_forms(answer).words).repairs()
+        found = _Comparison(written_forms(source).words, written_forms(answer).words, tag).repairs()
     return found
 
 
@@ -55,10 +61,14 @@ def forms(words: Sequence[Word]) -> list[str]:
 
 
 class _Comparison:
-    def __init__(self, source: Sequence[Word], answer: Sequence[Word]) -> None:
-        self._source = source
+    def __init__(self, source: Sequence[Word], answer: Sequence[Word], tag: Tagging) -> None:
+        self._source, self._tag = source, tag
         self._old, self._new = forms(source), forms(answer)
         self._changes = [part for change in changes(self._old, self._new) for part in self._unstyled(change)]
+
+    @cached_property
+    def _tags(self) -> list[Tag]:
+        return self._tag(self._source)
 
     def repairs(self) -> list[range] | None:
         spans: list[range] = []
@@ -95,7 +105,7 @@ class _Comparison:
             return False
         value = [self._new[at] for at in added]
         named = any(self._old[at : at + len(value)] == value for at in reason)
-        if named and _CUE.search(self._speech(reason)):
+        if named and (_CUE.search(self._speech(reason)) or self._suspected(reason)):
             return len(gone) <= len(value) + _LONGEST_NAME_WORDS
         if reason == gone:  # the spelling follows the name at once
             return self._spells_itself(gone, "".join(value))
@@ -125,7 +135,13 @@ class _Comparison:
         words = {self._old[at] for at in gone}
         if words & taken_back - _ECHO_WORDS and words <= taken_back | _ECHO_WORDS:  # "…, not Monday"
             return True
-        return self._spelling_of_neighbour(gone)
+        return self._suspected(gone) or self._spelling_of_neighbour(gone)
+
+    def _suspected(self, span: range) -> bool:
+        """What goes ends with its editing phrase: else the wrong half is kept. A filler vouches only for itself."""
+        tags = self._tags[span.start : span.stop]
+        meant = [tag for tag in tags if tag.role != Role.FILLER]
+        return not meant or meant[-1].change >= SUSPECT
 
     def _filler(self, span: range) -> bool:
         return not _FILLER.sub("", HESITATION.sub(",", self._speech(span))).strip(", ")

@@ -6,12 +6,11 @@ from pathlib import Path
 from asmeant import hardware, paths
 from asmeant.errors import ModelError
 from asmeant.progress import Notify, Progress
-from asmeant.refiner.chat import LocalChat, load_chat
-from asmeant.refiner.generative import GenerativeRefiner
 from asmeant.settings import Settings
 from asmeant.text.words import Refine, Refined, Word, chain, split
 from asmeant.text.written import written_forms
 
+SHIPPED = ("small", "medium")
 SMALL = paths.SHIPPED_MODELS / "small"
 
 
@@ -19,28 +18,43 @@ def unchanged(words: Sequence[Word]) -> Refined:
     return Refined(list(words))
 
 
+def folder_of(name: str) -> Path:
+    """Of a Refiner that we ship, or else whatever the name is the path of."""
+    return paths.SHIPPED_MODELS / name if name in SHIPPED else Path(name).expanduser()
+
+
 def load_refiner(settings: Settings, notify: Notify, progress: Progress | None = None) -> Refine:
     """With no `progress`, nothing is downloaded."""
     name = settings.refiner
     if name == "off":
         return unchanged
+    from asmeant.refiner import adapter
+    from asmeant.refiner.chat import LocalChat, load_chat
     from asmeant.refiner.edits import EditRefiner  # llama.cpp may not load, and "off" must work all the same
+    from asmeant.refiner.generative import LOYALTY, GenerativeRefiner, TunedRefiner
     from asmeant.refiner.tagger import Tagger
 
-    path = Path(name).expanduser()
-    if name not in ("small", "server") and not path.exists():
-        raise ModelError(f"There is no Refiner named {name}: give small, off, server, a GGUF file or a folder")
-    gpu = _gpu_works(settings, notify)
-    tagger = Tagger(path if name not in ("small", "server") and path.is_dir() else SMALL, hardware.threads(), gpu)
+    path = None if name == "server" else folder_of(name)
+    if path and not path.exists():
+        raise ModelError(f"There is no Refiner named {name}: give small, medium, off, server, a GGUF file or a folder")
+    tuned = adapter.merged(path, progress) if path and (path / adapter.FILE).exists() else None
+    own_tagger = path if path and path.is_dir() and not tuned else None
+    gpu, threads = _gpu_works(settings, notify), hardware.threads()
+    tagger = Tagger(own_tagger or SMALL, threads, gpu)
     written_forms(split("The first run is the slowest: 三十元"))
     tagger(split("The first run is the slowest."))
     edit = _or_else(chain(EditRefiner(tagger), written_forms), unchanged, "The words are typed as heard", notify)
-    if name == "small" or (name != "server" and path.is_dir()):
+    if own_tagger:
         return edit
-    chat = load_chat(settings) if name == "server" else LocalChat(path, hardware.threads(), gpu)
-    if chat is None:
+    writer: Refine
+    if tuned:
+        writer = TunedRefiner(LocalChat(tuned, threads, gpu, LOYALTY), tagger)
+        writer(split("The last run, no, the first run is the slowest."))
+    elif chat := LocalChat(path, threads, gpu) if path else load_chat(settings):
+        writer = GenerativeRefiner(chat, tagger)
+    else:
         raise ModelError("The Refiner is set to server, but no chat server is set")
-    return _or_else(chain(GenerativeRefiner(chat, edit), written_forms), edit, "The small Refiner stands in", notify)
+    return _or_else(chain(writer, written_forms), edit, "The small Refiner stands in", notify)
 
 
 def _or_else(refine: Refine, fallback: Refine, consequence: str, notify: Notify) -> Refine:

@@ -1,7 +1,7 @@
 """The edit model: says what each word is for, and how sure it is."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -27,6 +27,9 @@ class Tag:
     mark_confidence: float = 1
     proper: bool = False
     """Whether it has a capital in the middle of a sentence too."""
+
+
+Tagging = Callable[[Sequence[Word]], list[Tag]]
 
 
 class Tagger:

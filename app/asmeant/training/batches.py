@@ -1,6 +1,5 @@
 """Turns labelled words into tensors."""
 
-import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,6 @@ from asmeant.refiner.labels import Encoded, Mark, Role, encode
 from asmeant.training.markup import REMOVED, Spoken
 from asmeant.training.network import IGNORE, Batch
 
-BATCH_TOKENS = 640
 _PAD_ID = 1
 _MARKS = {"": Mark.NONE, ",": Mark.COMMA, ".": Mark.STOP, "?": Mark.QUESTION}
 _HALF_WIDTH = str.maketrans("，。？", ",.?")
@@ -25,43 +23,32 @@ class Example:
     marks: list[int]
     proper: list[int]
 
+    def __len__(self) -> int:
+        return len(self.encoded.ids)
+
 
 def example(tokenizer: Tokenizer, line: Sequence[Spoken], proper: Mapping[str, bool]) -> Example:
     unsure = (Role.FILLER, Role.DROPPED, Role.EDIT)
     return Example(
         encode(tokenizer, [item.word for item in line]),
         [[role in unsure if item.unsure else role == item.role for role in Role] for item in line],
-        [_mark(item) for item in line],
+        [mark_of(item) for item in line],
         [int(proper.get(item.word.key, IGNORE)) for item in line],
     )
 
 
-def _mark(item: Spoken) -> int:
+def mark_of(item: Spoken) -> int:
     if item.role in REMOVED:
         return IGNORE
     clean = item.clean_punct.translate(_HALF_WIDTH)
     return Mark.SAME if clean == item.word.punct.translate(_HALF_WIDTH) else _MARKS.get(clean, IGNORE)
 
 
-def group(examples: Sequence[Example], rng: random.Random) -> list[list[Example]]:
-    """Batches of examples of like length, in a random order that goes through the examples once."""
-    groups: list[list[Example]] = []
-    pool = 1000
-    for start in range(0, len(examples), pool):
-        batches: list[list[Example]] = [[]]
-        for item in sorted(examples[start : start + pool], key=lambda item: len(item.encoded.ids)):
-            if (len(batches[-1]) + 1) * len(item.encoded.ids) > BATCH_TOKENS:
-                batches.append([])
-            batches[-1].append(item)
-        rng.shuffle(batches)
-        groups += filter(None, batches)
-    return groups
+def padded(rows: Sequence[Sequence[object]], value: int = 0) -> torch.Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value)
 
 
 def collate(examples: Sequence[Example]) -> Batch:
-    def padded(rows: Sequence[Sequence[object]], value: int = 0) -> torch.Tensor:
-        return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value)
-
     ids = padded([item.encoded.ids for item in examples], _PAD_ID)
     return Batch(
         ids=ids,

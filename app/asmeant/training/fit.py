@@ -1,70 +1,91 @@
 """The training loop, which resumes from its last checkpoint."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from tqdm import tqdm
 
-from asmeant.training.batches import Example, collate, group
-from asmeant.training.network import EditModel
-
-_ENCODER_RATE = 7e-5
-_HEAD_RATE = 1e-3
-_RATE_DECAY_BY_LAYER = 0.88
-_FROZEN_LAYERS = 1
+BATCH_TOKENS = 640
+_SORTED_TOGETHER = 1000
 _WARM_UP_STEPS = 100
-_CHECKPOINT_STEPS = 250
+_CHECKPOINT_STEPS = 50
+
+Item = TypeVar("Item", bound=Sized)
+Loss = Callable[[list[Item]], torch.Tensor]
 
 
-def fit(model: EditModel, examples: Sequence[Example], checkpoint: Path, device: str) -> None:
-    """One pass over the examples."""
-    batches = group(examples, random.Random(0))
-    model.to(device).train()
-    optimizer = _optimizer(model)
+def fit(
+    optimizer: torch.optim.Optimizer, loss_of: Loss[Item], examples: Sequence[Item], checkpoint: Path, together: int = 1
+) -> None:
+    """One pass over the examples. The batches of a step run side by side, as cores gain less from sharing one."""
+    batches = group(examples)
+    steps = [batches[start : start + together] for start in range(0, len(batches), together)]
+    weights = [weight for settings in optimizer.param_groups for weight in settings["params"]]
     rates = [settings["lr"] for settings in optimizer.param_groups]
-    done = 0
-    if checkpoint.exists():
-        state = torch.load(checkpoint, map_location=device)
-        model.load_state_dict(state["model"])
-        optimizer.load_state_dict(state["optimizer"])
-        done = state["step"]
-    average = 0.0
-    progress = tqdm(range(done, len(batches)), "Training", initial=done, total=len(batches), mininterval=5)
-    for step in progress:
-        scale = min((step + 1) / _WARM_UP_STEPS, 1, 1.4 * (1 - step / len(batches)))
-        for settings, rate in zip(optimizer.param_groups, rates, strict=True):
-            settings["lr"] = rate * scale
-        loss = model(collate(batches[step]).to(device))
+    done = _resume(checkpoint, weights, optimizer)
+    threads = max(1, torch.get_num_threads() // together)
+
+    def learn(batch: list[Item]) -> float:
+        loss = loss_of(batch) / together
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
-        optimizer.step()
-        optimizer.zero_grad()
-        average += (loss.item() - average) / min(step - done + 1, 100)
-        progress.set_postfix(loss=f"{average:.3f}", refresh=False)
-        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(batches):
-            draft = checkpoint.with_suffix(".part")
-            torch.save({"model": model.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1}, draft)
-            draft.replace(checkpoint)
+        return loss.item()
+
+    average = 0.0
+    progress = tqdm(range(done, len(steps)), "Training", initial=done, total=len(steps), mininterval=5)
+    with ThreadPoolExecutor(together, initializer=torch.set_num_threads, initargs=(threads,)) as pool:
+        for step in progress:
+            scale = min((step + 1) / _WARM_UP_STEPS, 1, 1.4 * (1 - step / len(steps)))
+            for settings, rate in zip(optimizer.param_groups, rates, strict=True):
+                settings["lr"] = rate * scale
+            average += (sum(pool.map(learn, steps[step])) - average) / min(step - done + 1, 100)
+            torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
+            optimizer.step()
+            optimizer.zero_grad()
+            progress.set_postfix(loss=f"{average:.3f}", refresh=False)
+            if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(steps):
+                draft = checkpoint.with_suffix(".part")
+                torch.save({"weights": weights, "optimizer": optimizer.state_dict(), "step": step + 1}, draft)
+                draft.replace(checkpoint)
+
+
+def _resume(checkpoint: Path, weights: Sequence[torch.Tensor], optimizer: torch.optim.Optimizer) -> int:
+    """Returns how many steps are done."""
+    if not checkpoint.exists():
+        return 0
+    state = torch.load(checkpoint, map_location="cpu")
+    for weight, saved in zip(weights, state["weights"], strict=True):
+        weight.data.copy_(saved)
+    optimizer.load_state_dict(state["optimizer"])
+    return int(state["step"])
 
 
 @torch.no_grad()
-def mean_loss(model: EditModel, examples: Sequence[Example], device: str) -> float:
-    model.eval()
-    batches = group(examples, random.Random(0))
-    return sum(float(model(collate(batch).to(device))) for batch in batches) / max(1, len(batches))
+def mean_loss(loss_of: Loss[Item], examples: Sequence[Item]) -> float:
+    batches = group(examples)
+    return sum(float(loss_of(batch)) for batch in batches) / max(1, len(batches))
 
 
-def _optimizer(model: EditModel) -> torch.optim.Optimizer:
-    """The embeddings stay as they are, so that words which training never saw keep their place."""
-    layers = model.encoder.encoder.layer
-    model.encoder.embeddings.requires_grad_(False)
-    layers[:_FROZEN_LAYERS].requires_grad_(False)
-    groups = [
-        {"params": list(layer.parameters()), "lr": _ENCODER_RATE * _RATE_DECAY_BY_LAYER**depth}
-        for depth, layer in enumerate(reversed(layers[_FROZEN_LAYERS:]))
-    ]
-    groups.append({"params": [*model.hidden.parameters(), *model.out.parameters(), model.place], "lr": _HEAD_RATE})
-    groups.append({"params": [model.transitions], "lr": 10 * _HEAD_RATE})
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+def group(examples: Sequence[Item]) -> list[list[Item]]:
+    """Batches of examples of like length, in a random order that goes through the examples once."""
+    rng = random.Random(0)
+    groups: list[list[Item]] = []
+    for start in range(0, len(examples), _SORTED_TOGETHER):
+        batches: list[list[Item]] = [[]]
+        for item in sorted(examples[start : start + _SORTED_TOGETHER], key=len):
+            if (len(batches[-1]) + 1) * len(item) > BATCH_TOKENS:
+                batches.append([])
+            batches[-1].append(item)
+        rng.shuffle(batches)
+        groups += filter(None, batches)
+    return groups
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Without the instructions, bfloat16 is several times slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported())
+    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -27,7 +27,8 @@ def draw(corpora: Corpora, count: int, seed: int) -> Iterator[tuple[Line, Mappin
     fluent = list(filter(None, (from_pair(item.clean, item.clean) for item in corpora.pairs)))
     shares = [(english, 54), (chinese, 25), (foreign, 1), (corpora.pairs, 10), (fluent, 2), (corpora.sentences, 8)]
     sources = [(_cycle(source, rng), share) for source, share in shares if source]
-    for source in rng.choices([source for source, _ in sources], [share for _, share in sources], k=count):
+    for _ in range(count):
+        [(source, _)] = rng.choices(sources, [share for _, share in sources])
         dictation = next(source)
         simulator = simulators[dictation.chinese]
         yield simulator.vary(dictation), simulator.proper

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from asmeant.refiner.labels import PLACES, Mark, Role
+from asmeant.training.fit import has_bfloat16
 
 IGNORE = -100
 _HEAD_WIDTH = 384
@@ -43,7 +44,7 @@ class EditModel(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """The loss, by word."""
-        with torch.autocast(batch.ids.device.type, torch.bfloat16, enabled=_has_bfloat16(batch.ids.device)):
+        with torch.autocast(batch.ids.device.type, torch.bfloat16, enabled=has_bfloat16(batch.ids.device)):
             states = self.encoder(input_ids=batch.ids, attention_mask=batch.attention).last_hidden_state
         rows = torch.arange(len(states), device=states.device)[:, None]
         ends = torch.cat([states[rows, batch.first], states[rows, batch.last]], dim=-1).float()
@@ -65,10 +66,3 @@ class EditModel(nn.Module):
             step = (total[:, :, None] + self.transitions).logsumexp(1) + scores[:, index]
             total = torch.where(present[:, index, None], step, total)
         return total.logsumexp(-1)
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Without the instructions, bfloat16 is several times slower than float32."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported())
-    return bool(torch.cpu._is_avx512_bf16_supported())

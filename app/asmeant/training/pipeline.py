@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -12,11 +13,13 @@ from asmeant.audio.voice import Voice
 from asmeant.errors import InputError, ModelError
 from asmeant.refiner.chat import Chat
 from asmeant.refiner.labels import Role
+from asmeant.refiner.load import SHIPPED
 from asmeant.training import corpus, quality
 from asmeant.training import generate as generation
 from asmeant.training import voiced as voicing
 from asmeant.training.journal import Journal
 from asmeant.training.markup import Dictation
+from asmeant.training.medium import train_medium
 from asmeant.training.mixture import Corpora
 from asmeant.training.small import train_small
 
@@ -50,6 +53,7 @@ def train(
     voice: Path | None,
     recognise: voicing.Recognise | None,
     voiced: int,
+    size: str,
     count: int,
     layers: int,
     device: str,
@@ -59,6 +63,8 @@ def train(
         raise InputError("Generating dictations needs a chat model: set chat_server or chat_model")
     if voiced > 0 and not (voice and recognise):
         raise InputError("Speaking dictations needs a Piper voice and a recogniser")
+    if size not in SHIPPED:
+        raise InputError(f"There is no Refiner size named {size}: give {' or '.join(SHIPPED)}")
     _prepare([work, target], oral, count, layers, device)
     speaker = Voice(voice) if voice and voiced > 0 else None
     marked_up = list(corpus.marked_up(oral or [paths.RESOURCES / "oral"]))
@@ -73,8 +79,9 @@ def train(
     training, held_out = _split(own + heard)
 
     corpora = Corpora(training, paired, fluent)
-    run = _run_folder(work, corpora, count, layers)
-    loss = train_small(corpora, Corpora(held_out), count, run, target, device, layers)
+    run = _run_folder(work, corpora, f"{size} {count} {layers}")
+    trainer = partial(train_small, layers=layers) if size == "small" else train_medium
+    loss = trainer(corpora, Corpora(held_out), count, run, target, device)
     dropped = len(marked_up) + len(written) - len(own)
     sizes = (len(heard), len(training), len(held_out), len(paired), len(fluent))
     return Report(len(marked_up), len(written), dropped, *sizes, loss if held_out else None)
@@ -109,9 +116,9 @@ def _has_own_language(dictations: Sequence[Dictation]) -> bool:
     return any(item.spoken[0].role != Role.FOREIGN for item in dictations)
 
 
-def _run_folder(work: Path, corpora: Corpora, count: int, layers: int) -> Path:
+def _run_folder(work: Path, corpora: Corpora, options: str) -> Path:
     """A checkpoint is good only for the text and the options that it began with."""
-    digest = hashlib.sha256(f"{count} {layers}".encode())
+    digest = hashlib.sha256(options.encode())
     for item in (*corpora.own, *corpora.pairs, *corpora.sentences):
         digest.update(ascii((item.oral, item.clean, [int(spoken.role) for spoken in item.spoken])).encode())
     folder = work / f"run-{digest.hexdigest()[:12]}"

@@ -44,6 +44,7 @@ class RefinerPicker(Choice):
     def __init__(self, commit: Commit) -> None:
         options = {
             "small": tr("Small (built in)"),
+            "medium": tr("Medium (slower, and a download)"),
             "off": tr("Off"),
             "server": tr("The chat server"),
             _FILE: tr("A GGUF file…"),
