@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import tracemalloc
+from contextlib import closing
 from pathlib import Path
 
 import av
@@ -13,9 +14,10 @@ from asmeant.engine.meetings import recorder, tasks, transcriber
 from asmeant.engine.meetings.events import Drafted, Levels, Progress, Recording
 from asmeant.engine.meetings.notebook import Notebook
 from asmeant.engine.terms import TermChange
-from asmeant.errors import InputError, ServerError
+from asmeant.errors import CrashError, InputError, ServerError
 from asmeant.settings import Settings
 from asmeant.sound import RATE, silence
+from asmeant.store.meetings import MeetingStore
 from asmeant.store.tapes import Tape
 from support.meetings import (
     CHINESE,
@@ -227,6 +229,71 @@ def test_after_kill_9_the_sound_is_there_and_the_rest_is_transcribed(open_room):
     room.meeting = meeting.id
     assert meeting.length_s >= heard_s[-1] - 2
     assert room.texts() == [THURSDAY, FRIDAY, SHIVON]
+
+
+_START_AND_CRASH = """
+import os, sys
+from asmeant.engine import pipeline
+from asmeant.engine.meetings.notebook import Notebook
+from support.meetings import *
+
+pipeline.Vad = LoudnessVad
+parts = tone_parts()
+hear = parts.recognizer.recognize
+parts.recognizer.recognize = lambda *sound: os._exit(9) if hear(*sound).text == FRIDAY else hear(*sound)
+notebook = Notebook(lambda: parts, Settings, lambda event: None, fake_devices())
+until(lambda: not notebook.store.unfinished())
+"""
+
+
+def left_by_a_crash(audio):
+    with closing(MeetingStore()) as store:
+        meeting = store.create("Planning", {"file": ""})
+        store.tape(meeting, "file").append(audio)
+        return store.tape(meeting, "file").path.parent
+
+
+def test_sound_that_kills_the_app_twice_is_passed_over_and_can_be_played(open_room):
+    folder = left_by_a_crash(spoken(THURSDAY, FRIDAY, SHIVON, pause_s=6))
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    assert [subprocess.run([sys.executable, "-c", _START_AND_CRASH], env=env).returncode for _ in range(2)] == [9, 9]
+    room = open_room()
+    room.meeting = int(folder.name)
+    assert room.texts() == [THURSDAY, "[not recognised]", SHIVON]
+    assert "could not be recognised" in notices(room.events)[0]
+    room.notebook.play(room.meeting, room.lines[1])
+    assert room.lines[1].start_s <= 7 and room.lines[1].end_s >= 8 and until(lambda: room.played)
+    assert until(lambda: [path.name for path in folder.iterdir()] == ["file.v1.pcm"])
+
+
+def test_a_meeting_that_kills_the_app_wherever_it_is_read_is_left_alone(open_room):
+    folder = left_by_a_crash(spoken(THURSDAY, FRIDAY, SHIVON, pause_s=6))
+    for seconds in (5, 10):
+        (folder / f"file.{seconds * RATE}.trying").write_bytes(b"xx")
+    room = open_room()
+    assert until(lambda: [notice for notice in notices(room.events) if "not transcribed" in notice])
+    assert room.store.unfinished() == [int(folder.name)]
+    room.record()
+    room.me.hear(spoken(THURSDAY))
+    assert until(lambda: room.lines)
+
+
+def test_a_stretch_that_crashes_the_models_process_is_marked(room):
+    room.parts.recognizer.failure = CrashError("It crashed")
+    room.record()
+    room.me.hear(spoken(THURSDAY, pause_s=3))
+    until(lambda: room.lines)
+    room.parts.recognizer.failure = None
+    room.me.hear(spoken(SHIVON))
+    assert room.texts() == ["[not recognised]", SHIVON]
+
+
+def test_a_muted_microphone_is_hinted_at_but_quiet_speakers_are_not(room):
+    room.record()
+    room.others.hear(silence(4))
+    room.me.hear(silence(4))
+    room.texts()
+    assert notices(room.events) == ["The microphone gives pure silence: it may be muted"]
 
 
 def test_a_line_plays_its_own_sound_but_not_into_a_recording(room):

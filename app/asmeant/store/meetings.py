@@ -29,7 +29,10 @@ def has_meetings() -> bool:
 
 class MeetingStore:
     def __init__(self) -> None:
-        self.folder = paths.data_dir(_FOLDER)
+        try:
+            self.folder = paths.data_dir(_FOLDER)
+        except OSError as error:
+            raise StoreError(f"Cannot use {error.filename}: {error.strerror}") from error
         self.database = Database(self.folder / "meetings.sqlite", FORMAT, SCHEMA)
         self._adopt_sound()
 

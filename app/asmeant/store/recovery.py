@@ -6,7 +6,7 @@ Format 1: `<time>.v1.pcm` is mono 16-bit little-endian samples at 16 kHz, with n
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from asmeant import paths
@@ -37,24 +37,37 @@ class Recording:
 
 
 def undelivered() -> list[Path]:
-    return sorted(paths.data_dir("recovery").glob(f"*{_SUFFIX}"))
+    return sorted(paths.data_dir().glob(f"recovery/*{_SUFFIX}"))  # a read-only disk may have no such folder
+
+
+@contextmanager
+def counted(marker: Path) -> Iterator[None]:
+    """Raises CrashedError if the last tries at this work never ended. A full disk keeps no count."""
+    if marker.exists() and marker.stat().st_size >= _MOST_TRIES:
+        raise CrashedError(f"Asmeant crashed twice on the sound in {marker.parent}")
+    with suppress(OSError):
+        marker.touch(0o600)
+        with marker.open("ab") as file:
+            file.write(b"x")
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            marker.unlink()
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Audio]:
     """The sound. If the last tries never ended, it becomes an ordinary file that the user can play."""
     audio, trying = from_pcm(path.read_bytes()), path.with_suffix(".trying")
-    tries = trying.read_bytes() if trying.exists() else b""
-    if len(tries) >= _MOST_TRIES:
+    try:
+        with counted(trying):
+            yield audio
+    except CrashedError:
         paths.write_atomically(kept := path.with_suffix(".wav"), to_wav(audio))
         path.unlink()
         trying.unlink()
-        raise CrashedError(f"A dictation could not be recognised. Its sound is in {kept}")
-    paths.write_atomically(trying, tries + b"x")
-    try:
-        yield audio
-    finally:
-        trying.unlink()
+        raise CrashedError(f"A dictation could not be recognised. Its sound is in {kept}") from None
 
 
 def _held_path() -> Path:

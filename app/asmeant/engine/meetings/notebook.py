@@ -11,7 +11,9 @@ from pathlib import Path
 
 from asmeant.audio import system
 from asmeant.audio.microphone import Microphone
+from asmeant.audio.speakers import play
 from asmeant.engine.events import Notice
+from asmeant.engine.hosted import load_chat
 from asmeant.engine.meetings import tasks
 from asmeant.engine.meetings.events import Changed, Progress, Publish, Recording, Revised, Task
 from asmeant.engine.meetings.recorder import OpenSource, Recorder
@@ -19,7 +21,6 @@ from asmeant.engine.meetings.summary import summarise
 from asmeant.engine.meetings.transcriber import Transcriber
 from asmeant.engine.parts import Notify, Parts
 from asmeant.errors import AsmeantError, InputError, ModelError
-from asmeant.refiner.chat import load_chat
 from asmeant.settings import Settings
 from asmeant.sound import Audio
 from asmeant.store.meeting_records import Line, Track
@@ -33,7 +34,7 @@ _log = logging.getLogger(__name__)
 class Devices:
     microphone: OpenDevice = Microphone
     system_audio: OpenDevice = system.open_system_audio
-    play: Callable[[Audio, Callable[[], bool]], None] = system.play
+    play: Callable[[Audio, Callable[[], bool]], None] = play
 
 
 def has_work_left(notify: Notify) -> bool:

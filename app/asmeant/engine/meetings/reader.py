@@ -2,12 +2,16 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
+from asmeant.engine.events import Notice
 from asmeant.engine.meetings import echo
 from asmeant.engine.meetings.events import Drafted, Publish, Revised
 from asmeant.engine.parts import Parts
 from asmeant.engine.pipeline import Pipeline
 from asmeant.sound import RATE
+from asmeant.store import recovery
 from asmeant.store.meeting_records import Line, Meeting, Track
 from asmeant.store.meetings import MeetingStore
 from asmeant.text.window import Passage, Update
@@ -15,6 +19,8 @@ from asmeant.text.window import Passage, Update
 _LEAST_BLOCK = RATE // 2
 _MOST_BLOCK = 5 * RATE
 _REST_AFTER_DRAFT = 3  # times as long as it took: the call needs the cores too
+_LONGEST_GAP_S = 25  # a block, and the longest stretch of speech that it can end
+_GAP = "[not recognised]"
 
 
 class TrackReader:
@@ -23,26 +29,25 @@ class TrackReader:
         self.tape = store.tape(meeting.id, track)
         self._far_side = store.tape(meeting.id, "others") if track == "me" and "others" in meeting.speakers else None
         self.position = store.transcribed_samples(meeting.id, track)
-        self._origin_s = self.position / RATE
         style = parts.style.changed(spoken_commands=False)
         if not (track == "me" and meeting.own_microphone):  # one person's "no" must not erase another's words
             style = style.changed(window_chunks=1)
         self._updates: list[Update] = []
-        self._pipeline = Pipeline(Parts(parts.recognizer, style), self._updates.append)
-        self._stored_count = 0
+        self._parts = replace(parts, style=style)
         self._rested_at = 0.0
+        self._begin()
 
     def has_more(self, growing: bool) -> bool:
         return self._end(growing) - self.position >= (_LEAST_BLOCK if growing else 1)
 
     def read(self, growing: bool) -> None:
-        start, stop = self.position, min(self._end(growing), self.position + _MOST_BLOCK)
-        if self._far_side:
-            self._pipeline.feed(echo.read_without_echo(self.tape, self._far_side, start, stop))
-        else:
-            self._pipeline.feed(self.tape.read(start, stop))
+        start = self.position
+        # Each try after a crash starts from a later line, but its blocks end at the same places, and so are counted.
+        stop = min(self._end(growing), start + _MOST_BLOCK - (0 if growing else start % _MOST_BLOCK))
+        far = self._far_side
+        audio = echo.read_without_echo(self.tape, far, start, stop) if far else self.tape.read(start, stop)
         self.position = stop
-        self._store_updates()
+        self._recognise(partial(self._pipeline.feed, audio), str(stop))
 
     def draft(self, abandon: Callable[[], bool]) -> None:
         """Spends spare time on the words that are being spoken."""
@@ -52,9 +57,31 @@ class TrackReader:
             self._publish(Drafted(self._meeting, self._track, self._line(live[-1])))
 
     def finish(self) -> None:
-        self._pipeline.finish()
-        self._store_updates()
+        self._recognise(self._pipeline.finish, "end")
         self._store.mark_transcribed(self._meeting, self._track, self.position)
+        for marker in self.tape.path.parent.glob(f"{self._track}.*.trying"):
+            marker.unlink()
+
+    def _begin(self) -> None:
+        self._pipeline = Pipeline(self._parts, self._updates.append)
+        self._origin_s, self._stored_count = self.position / RATE, 0
+
+    def _recognise(self, work: Callable[[], None], place: str) -> None:
+        """Sound that has killed the app twice is passed over. Raises CrashedError if the next sound does so too."""
+        try:
+            with recovery.counted(self.tape.path.with_name(f"{self._track}.{place}.trying")):
+                work()
+        except recovery.CrashedError:
+            earlier = [line for line in self._store.contents(self._meeting).lines if line.track == self._track]
+            if earlier and earlier[-1].raw == _GAP:
+                raise
+            end_s = self.position / RATE
+            start_s = max(end_s - _LONGEST_GAP_S, earlier[-1].end_s if earlier else 0)
+            gap = self._store.revise(self._meeting, [Line(self._track, start_s, end_s, _GAP, _GAP)])
+            self._publish(Revised(self._meeting, gap))
+            self._publish(Notice("Part of a meeting could not be recognised. Click its line to hear it"))
+            self._begin()
+        self._store_updates()
 
     def _end(self, growing: bool) -> int:
         return self.tape.samples - (echo.LOOK_AHEAD if growing and self._far_side else 0)

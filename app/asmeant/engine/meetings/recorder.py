@@ -3,11 +3,13 @@
 import threading
 import time
 from collections.abc import Callable, Mapping
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
 import numpy as np
 
+from asmeant.audio.microphone import MUTED, MuteWatch
 from asmeant.audio.system import Source
+from asmeant.desktop.sleep import Sleep
 from asmeant.engine.events import Notice
 from asmeant.engine.meetings.events import Levels, Publish
 from asmeant.errors import MicrophoneError, StoreError
@@ -24,6 +26,7 @@ _GAP_AT_A_PAUSE_S = 0.8  # long enough to end a stretch of speech
 _MOST_DRIFT_S = 0.1
 _DRIFT_WATCH_S = 2
 _QUIET_PEAK = 0.003
+_LONGEST_SLEEP_S = 120  # after more, the computer may be in another room, among people who have not agreed
 
 
 class InStep:
@@ -54,13 +57,15 @@ class Recorder:
     """Adds to the tapes until it is closed. A device that fails is tried again while the other goes on."""
 
     def __init__(
-        self, tracks: Mapping[Track, tuple[Tape, OpenSource]], publish: Publish, on_full: Callable[[], None]
+        self, tracks: Mapping[Track, tuple[Tape, OpenSource]], publish: Publish, on_pause: Callable[[], None]
     ) -> None:
-        self._publish, self._on_full = publish, on_full
+        self._publish, self._on_pause = publish, on_pause
         self._tapes = {track: tape for track, (tape, _) in tracks.items()}
         self._writers = {track: InStep(tape) for track, tape in self._tapes.items()}
         length_s = max(tape.length_s for tape in self._tapes.values())
         self._origin = time.monotonic() - (length_s + _GAP_AT_A_PAUSE_S if length_s else 0)
+        self._awake_at_s = self._now_s()
+        self._sleep, self._mute = Sleep(), MuteWatch()
         self._blocks: SimpleQueue[tuple[Track, Audio, float]] = SimpleQueue()
         self._closed = threading.Event()
         self._threads = [threading.Thread(target=self._write, name="meeting tapes", daemon=True)] + [
@@ -80,12 +85,15 @@ class Recorder:
         for thread in self._threads:
             thread.join()
 
+    def _now_s(self) -> float:
+        return time.monotonic() - self._origin
+
     def _listen(self, track: Track, open_source: OpenSource) -> None:
         told = ""
         while not self._closed.is_set():
             try:
                 self._writers[track].restart()
-                source = open_source(lambda audio: self._blocks.put((track, audio, time.monotonic() - self._origin)))
+                source = open_source(lambda audio: self._blocks.put((track, audio, self._now_s())))
             except MicrophoneError as error:
                 trouble = str(error)
             else:
@@ -102,25 +110,37 @@ class Recorder:
                 self._publish(Notice(told := trouble))
 
     def _write(self) -> None:
+        trouble = ""
         try:
             for tape in self._tapes.values():
                 tape.append(silence(_GAP_AT_A_PAUSE_S if tape.samples else 0))
             while not self._closed.wait(_TICK_S):
-                self._publish(Levels(self._drain(), time.monotonic() - self._origin))
+                now_s, slept_s = self._now_s(), self._sleep.length_s(watching=True)
+                if slept_s > _LONGEST_SLEEP_S:
+                    trouble = "Recording is paused, because the computer slept"
+                    break
+                if slept_s:
+                    self._publish(Notice("The computer slept for a moment, and recording goes on"))
+                self._awake_at_s = now_s
+                self._publish(Levels(self._drain(), now_s))
             self._drain()
             for tape in self._tapes.values():
                 tape.sync()
         except StoreError as error:
+            trouble = f"Recording is paused. {error}"
+        if trouble:
             self._closed.set()
-            self._publish(Notice(f"Recording is paused. {error}"))
-            self._on_full()
+            self._publish(Notice(trouble))
+            self._on_pause()
 
     def _drain(self) -> dict[Track, float]:
         peaks = dict.fromkeys(self._tapes, 0.0)
-        try:
-            while True:
-                track, audio, arrived_s = self._blocks.get_nowait()
-                self._writers[track].write(audio, arrived_s)
-                peaks[track] = max(peaks[track], float(np.abs(audio).max()))
-        except Empty:
-            return peaks
+        while not self._blocks.empty():
+            track, audio, arrived_s = self._blocks.get()
+            if arrived_s > self._awake_at_s + _LONGEST_SLEEP_S:  # it would follow hours of silence on the tape
+                continue
+            self._writers[track].write(audio, arrived_s)
+            peaks[track] = max(peaks[track], float(np.abs(audio).max()))
+            if track == "me" and self._mute.seems_muted(audio):
+                self._publish(Notice(MUTED))
+        return peaks

@@ -12,6 +12,7 @@ from asmeant.engine.meetings.reader import TrackReader
 from asmeant.engine.parts import Parts
 from asmeant.errors import AsmeantError
 from asmeant.store.meetings import MeetingStore
+from asmeant.store.recovery import CrashedError
 
 RETRY_S = 10.0
 _IDLE_S = 0.1
@@ -73,6 +74,10 @@ class Transcriber:
         """After a failure the meeting goes on, a little later, from its last stored line."""
         try:
             return time.monotonic() >= job.not_before and self._step(job)
+        except CrashedError as error:
+            self.drop(job.meeting)
+            self._publish(Notice(f"The rest of a meeting is not transcribed. {error}"))
+            return False
         except Exception as error:
             trouble = str(error) if isinstance(error, AsmeantError) else type(error).__name__
             if trouble != job.trouble and self.has(job.meeting):
