@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import os
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -65,6 +68,23 @@ def test_a_cut_download_is_not_installed_and_resumes(hub):
     assert fetch(lambda *report: reports.append(report)) == WEIGHTS
     assert hub.starts[1] > 1_000_000
     assert reports[-1] == ("our/model", len(WEIGHTS), len(WEIGHTS))
+
+
+_DIE_IN_A_DOWNLOAD = """
+import os, signal
+from asmeant.recognizer import models
+
+models.fetch("our/model", lambda name, done, total: done > 2**20 and os.kill(os.getpid(), signal.SIGKILL))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals")
+def test_after_kill_9_a_download_is_not_installed_and_resumes(hub):
+    env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
+    assert subprocess.run([sys.executable, "-c", _DIE_IN_A_DOWNLOAD], env=env).returncode == -9
+    assert models.installed() == []
+    assert fetch() == WEIGHTS
+    assert hub.starts[1] >= 2**20
 
 
 def test_a_damaged_download_is_thrown_away(hub):

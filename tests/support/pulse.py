@@ -26,7 +26,39 @@ _ALSA = "pcm.!default { type pulse }\nctl.!default { type pulse }\n"
 class Pulse:
     env: dict
     """For a child process. Sound libraries choose their server as they load, so this one is too late."""
+    folder: Path
     players: list = field(default_factory=list)
+    server: subprocess.Popen | None = None
+
+    def start(self):
+        options = ["--exit-idle-time=-1", "--use-pid-file=no", "--realtime=no", "--high-priority=no"]
+        self.server = subprocess.Popen(
+            ["pulseaudio", "-n", "-F", self.folder / "start.pa", *options],
+            env=self.env | {"HOME": str(self.folder), "DBUS_SESSION_BUS_ADDRESS": "disabled:"},
+            stderr=subprocess.DEVNULL,
+        )
+        while "Default Sink: speakers" not in self.pactl("info"):
+            assert self.server.poll() is None, "PulseAudio did not start"
+            time.sleep(0.05)
+
+    def kill(self):
+        for process in filter(None, [*self.players, self.server]):
+            process.kill()
+            process.wait()
+
+    def restart(self):
+        self.kill()
+        self.start()
+
+    def unplug(self):
+        """With no source left, since the server would move a recording to any other."""
+        self.pactl("unload-module", "module-null-sink")
+
+    def plug_in(self):
+        for sink in ("mic", "speakers"):
+            self.pactl("load-module", "module-null-sink", f"sink_name={sink}", "norewinds=1")
+        self.pactl("set-default-source", "mic.monitor")
+        self.pactl("set-default-sink", "speakers")
 
     def play(self, path, sink="mic", *, volume=1.0, wait=True):
         """Plays a WAV or FLAC file into `mic` or `speakers`. Returns the player's process."""
@@ -36,9 +68,10 @@ class Pulse:
             assert player.wait() == 0
         return player
 
-    def answers(self):
-        info = subprocess.run(["pactl", "info"], env=self.env | {"LC_ALL": "C"}, capture_output=True, text=True)
-        return "Default Sink: speakers" in info.stdout
+    def pactl(self, *command):
+        return subprocess.run(
+            ["pactl", *command], env=self.env | {"LC_ALL": "C"}, capture_output=True, text=True
+        ).stdout
 
 
 @contextmanager
@@ -57,19 +90,9 @@ def private_pulse():
             "PULSE_COOKIE": str(folder / "cookie"),
             "ALSA_CONFIG_PATH": str(folder / "alsa.conf"),
         }
-        pulse = Pulse(dict(os.environ) | private)
-        options = ["--exit-idle-time=-1", "--use-pid-file=no", "--realtime=no", "--high-priority=no"]
-        server = subprocess.Popen(
-            ["pulseaudio", "-n", "-F", folder / "start.pa", *options],
-            env=pulse.env | {"HOME": name, "DBUS_SESSION_BUS_ADDRESS": "disabled:"},
-            stderr=subprocess.DEVNULL,
-        )
+        pulse = Pulse(dict(os.environ) | private, folder)
         try:
-            while not pulse.answers():
-                assert server.poll() is None, "PulseAudio did not start"
-                time.sleep(0.05)
+            pulse.start()
             yield pulse
         finally:
-            for process in [*pulse.players, server]:
-                process.kill()
-                process.wait()
+            pulse.kill()

@@ -6,9 +6,10 @@ that lies in the user's data folder. `asmeant toggle` imports this, so it import
 
 import json
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener, answer_challenge, deliver_challenge
 from pathlib import Path
@@ -55,19 +56,24 @@ class AlreadyRunningError(AsmeantError):
 def single_instance() -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    try:
-        held = FileLock(paths.data_dir() / "app.lock", mode=0o600).acquire(blocking=False)
-    except Timeout as error:
-        raise AlreadyRunningError("Asmeant is already running") from error
-    with held:
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(paths.data_dir() / "app.lock", mode=0o600).acquire(blocking=False))
+        except Timeout as error:
+            raise AlreadyRunningError("Asmeant is already running") from error
+        except OSError as error:  # dictation needs no disk
+            _warn("A second Asmeant could start beside this one", error)
         yield
+
+
+def _warn(loss: str, error: OSError) -> None:
+    print(f"{loss}: cannot write in {paths.data_dir()}: {error.strerror}", file=sys.stderr)
 
 
 @contextmanager
 def serve(answer: Callable[[str], str]) -> Iterator[None]:
     """Each command is answered on a thread of its own."""
     key = os.urandom(32)
-    listener = Listener(backlog=32)
     closed = threading.Event()
 
     def respond(connection: Connection, command: str) -> None:
@@ -88,16 +94,22 @@ def serve(answer: Callable[[str], str]) -> Iterator[None]:
             responder.start()
             responder.join()
 
-    def accept() -> None:
+    def accept(listener: Listener) -> None:
         while not closed.is_set():
             with suppress(OSError):
                 threading.Thread(target=reply, args=[listener.accept()], name="command", daemon=True).start()
 
-    paths.write_atomically(_card(), json.dumps({"address": listener.address, "key": key.hex()}).encode())
-    threading.Thread(target=accept, name="control", daemon=True).start()
-    try:
-        yield
-    finally:
-        closed.set()
-        _card().unlink(missing_ok=True)
-        listener.close()
+    with ExitStack() as opened:
+        try:
+            listener = opened.enter_context(Listener(backlog=32))
+            paths.write_atomically(_card(), json.dumps({"address": listener.address, "key": key.hex()}).encode())
+        except OSError as error:
+            _warn("The hotkeys and the menu work, but commands such as `asmeant toggle` do not", error)
+        else:
+            threading.Thread(target=accept, args=[listener], name="control", daemon=True).start()
+        try:
+            yield
+        finally:
+            closed.set()
+            with suppress(OSError):
+                _card().unlink()
