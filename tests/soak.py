@@ -17,7 +17,6 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import closing
-from statistics import median
 
 from asmeant.cli import share_cores
 
@@ -68,12 +67,15 @@ class Tally:
             print(f"{self.name}: round {len(self.samples)}, {memory_mb:.0f} MB", file=sys.stderr)
 
     def report(self):
-        """Returns whether all is well. The first quarter warms the caches, so the second is set against the last."""
+        """Returns whether all is well. The first quarter warms the caches, so the second is set against the last.
+
+        Their lowest values count, since a round may end while a file is open for a moment.
+        """
         words, quarter = self.words, max(1, len(self.samples) // 4)
         print(f"{self.name}: {words['said']} words, {words['delete']} lost, {words['replace']} misheard, ", end="")
         print(f"{words['insert']} extra")
         for (name, allowed), values in zip(ALLOWED_GROWTH.items(), zip(*self.samples, strict=True), strict=False):
-            early, late = median(values[quarter : 2 * quarter] or values), median(values[-quarter:])
+            early, late = min(values[quarter : 2 * quarter] or values), min(values[-quarter:])
             print(f"  {name}: {early:.0f} to {late:.0f}")
             if late > early + allowed:
                 self.faults.append(f"{name} grew")

@@ -27,6 +27,7 @@ from asmeant.sound import RATE, silence, to_pcm
 from asmeant.store import recovery
 from asmeant.text.words import keys
 from support import fragile
+from support.chat_model import chat_gguf
 from support.fake_desktop import FakeDesktop
 from support.fragile import ABORT, FIRST, LAST, SEGFAULT, UM_YES, spoken
 from support.meetings import SPEAKERS, LoudnessVad, fake_devices, notices, until
@@ -221,6 +222,13 @@ def test_a_new_server_key_reaches_the_refiner(fragile_models, monkeypatch):
     monkeypatch.setattr(hosted, "server_key", lambda _: "new")
     assert keys(refine_text(UM_YES, parts.style)) == ["yes"]
     assert pid_of(parts) != pid
+
+
+def test_a_chat_model_has_a_child_of_its_own_and_is_asked_again_after_a_crash():
+    chat = hosted.load_chat(Settings(chat_model=str(chat_gguf())))
+    os.kill(chat._chat._host.child().call(os.getpid), signal.SIGABRT)
+    assert "Paris" in chat.complete("Answer briefly.", "What is the capital of France?", max_tokens=12)
+    assert chat.context_tokens > 1000
 
 
 def test_a_chat_models_error_crosses_over(tmp_path):
