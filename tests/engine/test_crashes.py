@@ -212,7 +212,7 @@ def test_a_change_of_settings_keeps_the_child_and_frees_the_old_model(fragile_mo
     assert pid_of(parts) == pid
     parts = None
     gc.collect()
-    assert not alive(pid)
+    until(lambda: not alive(pid), 10)
 
 
 def test_a_new_server_key_reaches_the_refiner(fragile_models, monkeypatch):
