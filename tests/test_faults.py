@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from asmeant import settings
+from asmeant import paths, settings
 from asmeant.errors import AsmeantError
 from asmeant.store import recovery
 from support.faulty_app import faulty_app
@@ -166,16 +166,18 @@ def test_on_a_disk_that_takes_nothing_dictation_works_and_a_meeting_says_why_not
 
 _DIE_IN_A_SAVE = """
 import os, signal
-from asmeant import settings
+from asmeant import paths, settings
 
 os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)
 settings.save(settings.Settings(model="base"))
 """
 
 
-def test_kill_9_in_a_settings_save_leaves_the_old_ones():
+def test_kill_9_in_a_settings_save_leaves_the_old_ones(home):
     settings.save(old := settings.Settings(model="tiny"))
     assert subprocess.run([sys.executable, "-c", _DIE_IN_A_SAVE]).returncode == -9
-    assert settings.load() == old
+    assert settings.load() == old and len(list(home.glob(".settings.toml.*"))) == 1
+    paths.remove_drafts()
+    assert settings.load() == old and not list(home.glob(".settings.toml.*"))
     settings.save(new := old.changed(model="medium"))
     assert settings.load() == new

@@ -4,11 +4,13 @@
 """
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 _PACKAGE = Path(__file__).resolve().parent
+_DRAFT = ".draft"
 
 
 def _shipped(name: str) -> Path:
@@ -47,7 +49,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     """After a crash or on a full disk, the file is the old one or the new one, and only the user's."""
     import tempfile
 
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=_DRAFT)
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(content)
@@ -56,6 +58,14 @@ def write_atomically(path: Path, content: bytes) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def remove_drafts() -> None:
+    """A write that was killed leaves one, and it may hold dictated text."""
+    with suppress(OSError):
+        for folder in (config_dir(), data_dir(), data_dir("recovery")):
+            for draft in folder.glob(f".*{_DRAFT}"):
+                draft.unlink()
 
 
 def set_aside(path: Path) -> Path:

@@ -240,3 +240,12 @@ def test_a_chat_models_error_crosses_over(tmp_path):
 def test_the_app_imports_no_library_that_only_the_models_need():
     check = "import sys, asmeant.gui.shell; print(*{'llama_cpp', 'onnx'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).split() == []
+
+
+def test_the_small_refiner_stands_in_for_one_that_cannot_load():
+    told = []
+    wanted = Settings(refiner="missing.gguf", transcription_server="http://127.0.0.1:9/v1")
+    parts = load_parts(wanted, ignore, told.append)
+    with closing(parts.host):
+        assert refine_text("Um, take the red, no, the blue one.", parts.style) == "Take the blue one."
+    assert len(told) == 1 and "small Refiner stands in" in told[0] and "missing.gguf" in told[0]

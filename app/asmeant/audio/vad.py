@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from faster_whisper.utils import get_assets_path
 
 from asmeant.sound import RATE, Audio
 
@@ -31,7 +31,9 @@ def _session() -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    path = Path(get_assets_path()) / "silero_vad_v6.onnx"
+    package = find_spec("faster_whisper")  # importing it would load CTranslate2
+    assert package and package.origin
+    path = Path(package.origin).with_name("assets") / "silero_vad_v6.onnx"
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from asmeant.audio.microphone import Microphone
+from asmeant.child import Child, explained
 from asmeant.desktop import detect
 from asmeant.desktop.base import Desktop
 from asmeant.engine import control
@@ -51,9 +52,13 @@ def checks(
     except DesktopError as error:
         for name in ("Hotkey", "Typing"):
             yield Check(name, False, str(error), "Run Asmeant in a desktop session.")
-    yield _speech_model(settings)
-    yield _refiner(settings)
-    yield _gpu(settings)
+    for name, check in {"Speech model": _speech_model, "Refiner": _refiner, "GPU": _gpu}.items():
+        try:
+            with closing(Child()) as child:  # a damaged model can crash its library
+                found = child.call(explained, check, settings)
+        except AsmeantError as error:
+            found = Check(name, False, str(error), "Choose another in Settings, or install Asmeant again.")
+        yield found
 
 
 def desktop_checks(settings: Settings, route: Route) -> Iterator[Check]:

@@ -6,8 +6,7 @@ from asmeant.engine.host import Host
 from asmeant.engine.hosted import HostedRefiner, HostedWhisper
 from asmeant.engine.transcript import Style
 from asmeant.errors import AsmeantError
-from asmeant.progress import Notify as Notify
-from asmeant.progress import Progress
+from asmeant.progress import Notify, Progress
 from asmeant.recognizer.base import Recognizer
 from asmeant.recognizer.server import ServerRecognizer
 from asmeant.refiner.load import load_refiner, unchanged
@@ -58,7 +57,7 @@ def load_parts(settings: Settings, progress: Progress, notify: Notify, earlier: 
         if earlier and _same(settings, earlier.style, _REFINER_SETTINGS) and earlier.style.refine is not unchanged:
             refine = earlier.style.refine
         elif settings.refiner != "off":
-            refine = HostedRefiner(host, settings, progress)
+            settings, refine = _refiner(host, settings, progress)
     except AsmeantError as error:
         notify(f"The words are typed as heard: {error}")
     try:
@@ -72,3 +71,16 @@ def _recognizer(host: Host, settings: Settings, progress: Progress) -> Recognize
     if settings.transcription_server:
         return ServerRecognizer(settings.transcription_server, settings.transcription_model)
     return HostedWhisper(host, settings, progress)
+
+
+def _refiner(host: Host, settings: Settings, progress: Progress) -> tuple[Settings, Refine]:
+    """The settings say which one it is, so that the next load tries the wanted one again."""
+    try:
+        return settings, HostedRefiner(host, settings, progress)
+    except AsmeantError as error:
+        if settings.refiner == "small":
+            raise
+        small = settings.changed(refiner="small")
+        refine = HostedRefiner(host, small, progress)
+        host.notify(f"The small Refiner stands in: {error}")
+        return small, refine

@@ -20,7 +20,7 @@ REFINED_LANGUAGES = ("en", "zh")
 FIRST_PREVIEW_S = 0.9
 PREVIEW_EVERY_S = 0.4
 _BLOCK = 10 * RATE
-_UNHEARD = Heard("[not recognised]", "")
+UNHEARD = Heard("[not recognised]", "")
 
 OnUnheard = Callable[[Audio], None]
 """Is given a stretch that crashed the recogniser twice. Without one, the text marks that stretch's place."""
@@ -61,7 +61,7 @@ class Pipeline:
             return False
         heard = self._recognize(stretch)
         self._ready = (stretch.end_s, heard)
-        if heard is not _UNHEARD:
+        if heard is not UNHEARD:
             self._draft, self._previewed_s = heard, stretch.end_s
             self._show(_words(heard, stretch), at_pause=True)
         return True
@@ -104,13 +104,13 @@ class Pipeline:
             return self._recognizer.recognize(stretch.audio, self._hint(stretch))
         except CrashError:
             self._crashed = True
-            return _UNHEARD
+            return UNHEARD
 
     def _commit(self, stretch: Stretch) -> None:
         heard = self._ready[1] if self._ready and self._ready[0] == stretch.end_s else self._recognize(stretch)
-        self._before = "" if heard is _UNHEARD else heard.text
+        self._before = "" if heard is UNHEARD else heard.text
         self._ready, self._draft, self._shown, self._crashed = None, None, [], False
-        if heard is _UNHEARD and self._on_unheard:
+        if heard is UNHEARD and self._on_unheard:
             self._on_unheard(stretch.audio)
             heard = replace(heard, text="")
         if heard.text:

@@ -4,6 +4,7 @@ import sys
 import time
 from contextlib import ExitStack, closing, suppress
 
+from asmeant import paths
 from asmeant.engine import control
 from asmeant.errors import AsmeantError
 from asmeant.gui.remote import Remote
@@ -18,6 +19,7 @@ def run() -> int:
             print("Asmeant is already running", file=sys.stderr)
             return 0
         remote.take_signals()
+        paths.remove_drafts()
         held.enter_context(control.serve(remote.answer))
         _run_interface(remote)
     return 0

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QLibraryInfo, QObject, QSocketNotifier, Qt, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
@@ -65,7 +67,7 @@ class Shell(QObject):
             self._open_quietly("home")
         if not (welcomed := paths.data_dir() / "welcomed").exists():
             self._open_quietly("welcome")
-            self._session.on_disk(self, welcomed.touch)
+            self._session.on_disk(self, partial(_mark, welcomed))
 
     def finish_meetings(self) -> None:
         """What a crash or a quit left untranscribed is taken up by the meetings window, which stays hidden."""
@@ -155,3 +157,8 @@ class Shell(QObject):
         if chosen_language() == "zh":
             self._qt_texts.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
             QApplication.installTranslator(self._qt_texts)
+
+
+def _mark(file: Path) -> None:
+    with suppress(OSError):  # on a read-only disk, the welcome comes again
+        file.touch()

@@ -25,7 +25,10 @@ def convert(checkpoint: Path, target: Path, template: str, adapter: Path | None 
     writer.add_chat_template(template)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.GRANITE, config["num_hidden_layers"])
     try:
-        for whole_name, whole in _merged(checkpoint, load_file(adapter) if adapter else {}, scale):
+        factors = load_file(adapter) if adapter else {}
+        if adapter and not factors:
+            raise ValueError("It is empty")
+        for whole_name, whole in _merged(checkpoint, factors, scale):
             for name, weight in _as_llama(whole_name, whole, config):
                 kind = gguf.GGMLQuantizationType.Q8_0 if weight.ndim == 2 else gguf.GGMLQuantizationType.F32
                 writer.add_tensor(f"{names.get_name(name)}.weight", gguf.quantize(weight, kind), raw_dtype=kind)

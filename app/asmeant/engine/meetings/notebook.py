@@ -19,8 +19,9 @@ from asmeant.engine.meetings.events import Changed, Progress, Publish, Recording
 from asmeant.engine.meetings.recorder import OpenSource, Recorder
 from asmeant.engine.meetings.summary import summarise
 from asmeant.engine.meetings.transcriber import Transcriber
-from asmeant.engine.parts import Notify, Parts
+from asmeant.engine.parts import Parts
 from asmeant.errors import AsmeantError, InputError, ModelError
+from asmeant.progress import Notify
 from asmeant.settings import Settings
 from asmeant.sound import Audio
 from asmeant.store.meeting_records import Line, Track

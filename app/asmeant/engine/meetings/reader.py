@@ -9,7 +9,7 @@ from asmeant.engine.events import Notice
 from asmeant.engine.meetings import echo
 from asmeant.engine.meetings.events import Drafted, Publish, Revised
 from asmeant.engine.parts import Parts
-from asmeant.engine.pipeline import Pipeline
+from asmeant.engine.pipeline import UNHEARD, Pipeline
 from asmeant.sound import RATE
 from asmeant.store import recovery
 from asmeant.store.meeting_records import Line, Meeting, Track
@@ -20,7 +20,6 @@ _LEAST_BLOCK = RATE // 2
 _MOST_BLOCK = 5 * RATE
 _REST_AFTER_DRAFT = 3  # times as long as it took: the call needs the cores too
 _LONGEST_GAP_S = 25  # a block, and the longest stretch of speech that it can end
-_GAP = "[not recognised]"
 
 
 class TrackReader:
@@ -73,11 +72,11 @@ class TrackReader:
                 work()
         except recovery.CrashedError:
             earlier = [line for line in self._store.contents(self._meeting).lines if line.track == self._track]
-            if earlier and earlier[-1].raw == _GAP:
+            if earlier and earlier[-1].raw == UNHEARD.text:
                 raise
             end_s = self.position / RATE
             start_s = max(end_s - _LONGEST_GAP_S, earlier[-1].end_s if earlier else 0)
-            gap = self._store.revise(self._meeting, [Line(self._track, start_s, end_s, _GAP, _GAP)])
+            gap = self._store.revise(self._meeting, [Line(self._track, start_s, end_s, UNHEARD.text, UNHEARD.text)])
             self._publish(Revised(self._meeting, gap))
             self._publish(Notice("Part of a meeting could not be recognised. Click its line to hear it"))
             self._begin()
