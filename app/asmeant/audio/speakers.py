@@ -8,8 +8,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -110,9 +110,14 @@ def _record() -> None:
 
 
 def _play(audio: Audio) -> None:
+    """The sound stops as the parent ends this process."""
+    playing = ThreadPoolExecutor(1).submit(_play_whole, audio)
+    while not ask("stopped"):
+        with suppress(TimeoutError):
+            return playing.result(_BLOCK / RATE)
+
+
+def _play_whole(audio: Audio) -> None:
+    """On Windows, soundcard follows each piece with whatever else its buffer holds. macOS refuses a large block."""
     _, speakers = _default_speakers()
-    with speakers.player(RATE, blocksize=2 * _BLOCK) as player:
-        for start in range(0, len(audio), _BLOCK):
-            if ask("stopped"):
-                return
-            player.play(audio[start : start + _BLOCK])
+    speakers.play(audio, RATE, blocksize=None if sys.platform == "darwin" else 2 * _BLOCK)
