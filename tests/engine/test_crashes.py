@@ -14,6 +14,7 @@ import pytest
 from asmeant.audio.files import read_audio
 from asmeant.engine import hosted
 from asmeant.engine.dictation import Dictation
+from asmeant.engine.host import Host, Hosted
 from asmeant.engine.meetings.notebook import Notebook
 from asmeant.engine.parts import load_parts
 from asmeant.engine.pipeline import Pipeline, transcribe
@@ -181,6 +182,26 @@ def test_a_model_that_crashes_as_it_loads_is_tried_again_only_when_the_user_asks
     assert text_of(transcribe(spoken(FIRST), parts)) == FIRST
 
 
+def test_a_new_meeting_tries_such_a_model_again(fragile_models):
+    parts, devices = load_parts(Settings(refiner="off"), ignore, ignore), fake_devices()
+    parts.recognizer._whisper.refuse("It crashed twice")
+    with closing(Notebook(lambda: parts, Settings, ignore, devices)) as notebook:
+        meeting = notebook.record("Planning", {"me": SPEAKERS["me"]})
+        devices.microphone.hear(spoken(FIRST))
+        notebook.stop()
+        until(lambda: not notebook.store.unfinished(), 20)
+        assert [line.text for line in notebook.store.contents(meeting).lines] == [FIRST]
+
+
+def test_a_dropped_model_is_freed_though_it_refers_to_itself():
+    with closing(Host(ignore)) as host:
+        model = Hosted(host, fragile.Cyclic, {})
+        assert host.child().call(fragile.cycles_held) == 1
+        host.child().call(gc.disable)
+        del model
+        until(lambda: not host.child().call(fragile.cycles_held), 10)
+
+
 def test_a_hung_child_is_replaced(fragile_models):
     told = []
     parts = load_parts(Settings(refiner="off"), ignore, told.append)
@@ -238,7 +259,7 @@ def test_a_chat_models_error_crosses_over(tmp_path):
 
 
 def test_the_app_imports_no_library_that_only_the_models_need():
-    check = "import sys, asmeant.gui.shell; print(*{'llama_cpp', 'onnx'} & sys.modules.keys())"
+    check = "import sys, asmeant.gui.shell; print(*{'ctranslate2', 'llama_cpp', 'onnx'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).split() == []
 
 

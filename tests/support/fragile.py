@@ -3,6 +3,7 @@
 import ctypes
 import os
 import time
+import weakref
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from asmeant.text.words import Refined
 
 SENTENCES = ["First.", "Segfault.", "Last.", "Abort.", "Um, yes."]
 FIRST, SEGFAULT, LAST, ABORT, UM_YES = SENTENCES
+_cycles = weakref.WeakSet()
 
 
 def spoken(*sentences):
@@ -40,6 +42,16 @@ class Recognizer:
         while hint.before == "slow" and not abandon():
             time.sleep(0.001)
         return None if abandon() else self.recognize(audio, hint)
+
+
+class Cyclic:
+    def __init__(self):
+        self.itself = self
+        _cycles.add(self)
+
+
+def cycles_held():
+    return len(_cycles)
 
 
 def objects_held():

@@ -1,5 +1,6 @@
 """Keeps objects in a child process, and makes them again in a new one after a crash."""
 
+import gc
 import threading
 import weakref
 from collections.abc import Callable
@@ -136,4 +137,5 @@ def _use(key: int, function: Callable[[Any], object]) -> object:
 
 def _forget(key: int) -> None:
     if _objects.pop(key, None) is not None:
+        gc.collect()  # a model that caches its own method is in a cycle, and would keep its weights
         release_memory()

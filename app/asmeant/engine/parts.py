@@ -26,6 +26,11 @@ class Parts:
     host: Host | None = None
     """Where the models run, if not in this process."""
 
+    def forgive(self) -> None:
+        """The user has asked anew, so a model that kept crashing is tried again."""
+        if self.host:
+            self.host.forgive()
+
 
 def _same(settings: Settings, earlier: Style, names: set[str]) -> bool:
     return settings.model_dump(include=names) == earlier.settings.model_dump(include=names)

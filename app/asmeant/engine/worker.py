@@ -44,8 +44,7 @@ class Worker:
             if self.parts is None:
                 self._loader.submit(lambda: None if self.parts else self._load()).result()
             assert self.parts
-            if self.parts.host:
-                self.parts.host.forgive()
+            self.parts.forgive()
             feed.run(Pipeline(self.parts, on_update, on_unheard))
 
         self._wanted = True

@@ -40,6 +40,8 @@ class Transcriber:
 
     def follow(self, meeting: int, growing: bool) -> None:
         """Transcribes what the tapes hold and, while they are `growing`, what is added."""
+        if parts := self._parts():
+            parts.forgive()
         with self._wakeup:
             job = self._jobs[meeting] = self._jobs.get(meeting) or _Job(meeting, growing)
             job.growing = growing
