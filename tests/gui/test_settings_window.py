@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from asmeant import servers, settings
+from asmeant.gui.preferences.pickers import WHISPER_LANGUAGES
 from asmeant.gui.preferences.window import declared_pages
 from support.running_app import click, control, enter, pick, shown
 
@@ -46,12 +47,18 @@ def test_the_chinese_script_changes_the_dictation(app):
 def test_the_chosen_microphone_and_languages_are_used(app):
     window = app.page("Dictation")
     microphone, more = control(window, "Microphone"), control(window, "Add a language")
-    app.wait(lambda: microphone.count() > 1 and more.count() > 1)
+    app.wait(lambda: microphone.count() > 1)
     pick(microphone, "Headset")
     pick(more, "German")
     click(window, "Remove Chinese")
     app.dictate("Hello.")
     assert (app.microphones[-1].name, app.hints[-1].languages) == ("Headset", ["en", "de"])
+
+
+def test_the_languages_on_offer_are_whispers():
+    from faster_whisper.tokenizer import _LANGUAGE_CODES
+
+    assert WHISPER_LANGUAGES.split() == sorted(_LANGUAGE_CODES)
 
 
 def test_an_arrow_key_opens_a_list_and_chooses_nothing(app):

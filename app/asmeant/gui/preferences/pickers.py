@@ -14,6 +14,12 @@ from asmeant.gui.widgets import button, choose_path, column, empty
 from asmeant.recognizer.models import KNOWN
 
 _FOLDER, _FILE = "\0folder", "\0file"
+WHISPER_LANGUAGES = (
+    "af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo fr gl gu ha haw he hi hr ht hu hy id "
+    "is it ja jw ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn mr ms mt my ne nl nn no oc pa pl ps pt ro ru sa sd "
+    "si sk sl sn so sq sr su sv sw ta te tg th tk tl tr tt uk ur uz vi yi yo yue zh"
+)
+"""faster-whisper lists them too, but importing it would load CTranslate2 into the interface's process."""
 
 
 class MicrophonePicker(Choice):
@@ -65,12 +71,6 @@ class RefinerPicker(Choice):
             self._commit(value)
 
 
-def _whisper_languages() -> list[str]:
-    from faster_whisper.tokenizer import _LANGUAGE_CODES
-
-    return sorted(_LANGUAGE_CODES, key=language_name)
-
-
 class LanguagePicker(QWidget):
     _A_ROW = 2
 
@@ -80,10 +80,10 @@ class LanguagePicker(QWidget):
         self._codes: tuple[str, ...] = ()
         self._chips = QGridLayout()
         self._chips.setSpacing(6)
-        self.more = Choice([("", tr("Add a language"))], self._add)
+        offered = [(code, language_name(code)) for code in sorted(WHISPER_LANGUAGES.split(), key=language_name)]
+        self.more = Choice([("", tr("Add a language")), *offered], self._add)
         self.more.setAccessibleName(tr("Add a language"))
         self.setLayout(column(self._chips, self.more, spacing=6))
-        in_background(self, _whisper_languages, self._found, failed=self.setToolTip)
 
     def display(self, codes: tuple[str, ...]) -> None:
         self._codes = codes
@@ -94,9 +94,6 @@ class LanguagePicker(QWidget):
             chip.setEnabled(len(codes) > 1)
             self._chips.addWidget(chip, *divmod(index, self._A_ROW))
             self.setTabOrder(self.more.previousInFocusChain() or self, chip)
-
-    def _found(self, codes: list[str]) -> None:
-        self.more.offer((code, language_name(code)) for code in codes)
 
     def _add(self, code: str) -> None:
         self.more.display("")
