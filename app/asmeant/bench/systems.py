@@ -2,10 +2,8 @@
 
 import hashlib
 import time
-import wave
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
 from pathlib import Path
 
 from faster_whisper import WhisperModel
@@ -19,7 +17,7 @@ from asmeant.engine.pipeline import transcribe
 from asmeant.engine.transcript import Style, raw_of, refine_text, text_of
 from asmeant.recognizer.base import Recognizer
 from asmeant.refiner.load import unchanged
-from asmeant.sound import RATE, Audio, to_pcm
+from asmeant.sound import Audio, to_wav
 from asmeant.text.script import tidy_chinese
 from asmeant.text.words import Refined, Word
 
@@ -88,16 +86,8 @@ class Speakers:
         voice = self.voices[case.lang]
         path = paths.data_dir("bench", voice.name) / f"{hashlib.sha256(case.lines.encode()).hexdigest()[:32]}.wav"
         if not path.exists():
-            paths.write_atomically(path, _wav(voice.speak(case.lines)))
+            paths.write_atomically(path, to_wav(voice.speak(case.lines)))
         return read_audio(path)
-
-
-def _wav(audio: Audio) -> bytes:
-    content = BytesIO()
-    with wave.open(content, "wb") as file:
-        file.setparams((1, 2, RATE, len(audio), "NONE", ""))
-        file.writeframes(to_pcm(audio))
-    return content.getvalue()
 
 
 def _timed(style: Style) -> tuple[Style, list[float]]:

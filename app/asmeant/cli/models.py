@@ -29,9 +29,10 @@ def list_models() -> None:
     for name, state in states.items():
         print(f"whisper  {name:10}{state}")
     print(f"refiner  {'small':10}{sum(file.stat().st_size for file in SMALL.iterdir()) / 1e6:.0f} MB, built in")
-    merged = adapter.installed(folder_of("medium"))
-    state = merged and f"{merged.stat().st_size / 1e6:.0f} MB in {merged.parent}"
-    print(f"refiner  {'medium':10}{state or f'not installed, {adapter.DOWNLOAD_MB} MB to fetch'}")
+    state = f"not installed, {adapter.DOWNLOAD_MB} MB to fetch"
+    if merged := adapter.installed(folder_of("medium")):
+        state = f"{merged.stat().st_size / 1e6:.0f} MB in {merged.parent}"
+    print(f"refiner  {'medium':10}{state}")
 
 
 @app.command()
