@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import sys
 from collections.abc import Callable
 from contextlib import closing
 
@@ -20,7 +21,7 @@ def threads() -> int:
 
 def release_memory() -> None:
     """glibc keeps what was freed: after a model has loaded, that is hundreds of megabytes."""
-    if platform.libc_ver()[0] == "glibc":
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-CHECKPOINT_FILES = ["config.json", "generation_config.json", "preprocessor_config.json", "tokenizer.json"]
 _TIMESTAMP_STEP_S = 0.02
 
 Weights = dict[str, NDArray[Any]]

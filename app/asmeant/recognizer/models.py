@@ -86,11 +86,11 @@ def fetch(name: str, progress: Progress) -> Path:
 
 
 def _install(source: Path | str, folder: Path, progress: Progress) -> None:
-    from asmeant.recognizer.convert import convert
-
     partial = folder.with_name(folder.name + _PARTIAL)
     files = source if isinstance(source, Path) else _download(source, partial, progress)
     if not (files / "model.bin").exists():
+        from asmeant.recognizer.convert import convert
+
         (converted := partial / "converted").mkdir(parents=True, exist_ok=True)
         try:
             convert(files, converted)
@@ -104,8 +104,6 @@ def _install(source: Path | str, folder: Path, progress: Progress) -> None:
 
 
 def _download(name: str, partial: Path, progress: Progress) -> Path:
-    from faster_whisper.utils import _MODELS
-
     from asmeant.download import UnavailableError, download
 
     def fetched(repository: str) -> Path:
@@ -113,11 +111,13 @@ def _download(name: str, partial: Path, progress: Progress) -> Path:
         download(repository, target, lambda done_bytes, total_bytes: progress(name, done_bytes, total_bytes))
         return target
 
-    if name not in KNOWN and name not in _MODELS and "/" not in name:
-        raise ModelError(f"There is no model named {name}: try {', '.join(KNOWN)}, a hub name or a folder")
+    if name not in KNOWN:
+        from faster_whisper.utils import _MODELS
+
+        if name not in _MODELS and "/" not in name:
+            raise ModelError(f"There is no model named {name}: try {', '.join(KNOWN)}, a hub name or a folder")
+        return fetched(_MODELS.get(name, name))
     try:
-        return fetched(KNOWN[name][0] if name in KNOWN else _MODELS.get(name, name))
+        return fetched(KNOWN[name][0])
     except UnavailableError:
-        if name not in KNOWN:
-            raise
         return fetched(KNOWN[name][1])

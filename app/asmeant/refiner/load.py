@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from asmeant import hardware, paths
-from asmeant.errors import ModelError
+from asmeant.errors import AsmeantError, ModelError
 from asmeant.progress import Notify, Progress
 from asmeant.settings import Settings
 from asmeant.text.words import Refine, Refined, Word, chain, split
@@ -67,7 +67,8 @@ def _or_else(refine: Refine, fallback: Refine, consequence: str, notify: Notify)
             refined = refine(words)
         except Exception as error:
             if not failing:
-                notify(f"{consequence}, as the Refiner failed: {error}")
+                cause = error if isinstance(error, AsmeantError) else type(error).__name__  # others may quote the words
+                notify(f"{consequence}, as the Refiner failed: {cause}")
             failing = True
             return fallback(words)
         failing = False

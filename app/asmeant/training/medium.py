@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from huggingface_hub import snapshot_download
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
-from safetensors.torch import save_file
+from safetensors.torch import save
 from tokenizers import Tokenizer
 from torch.nn import functional
 from tqdm import tqdm
@@ -66,7 +66,7 @@ def train_medium(training: Corpora, held_out: Corpora, count: int, work: Path, t
 
     fit(optimizer, loss, pairs, work / "checkpoint.pt", _BATCHES_A_STEP)
     state = {name: weight.half().cpu() for name, weight in get_peft_model_state_dict(model).items()}
-    save_file(state, target / adapter.FILE)
+    (target / adapter.FILE).write_bytes(save(state))
     return mean_loss(loss, list(_pairs(tokenizer, held_out, min(count, _CHECKED_EXAMPLES)))) if held_out.own else 0.0
 
 
@@ -89,7 +89,7 @@ def meant(line: Line, proper: Mapping[str, bool]) -> str | None:
 
 
 def _pairs(tokenizer: Tokenizer, corpora: Corpora, count: int) -> Iterator[Pair]:
-    start, middle, end = map(tokenizer.token_to_id, adapter.MARKERS)
+    start, middle, end = map(tokenizer.get_vocab().__getitem__, adapter.MARKERS)
     for line, proper in tqdm(draw(corpora, count, seed=0), "Simulating the recogniser", count, mininterval=2):
         if (clean := meant(line, proper)) is not None:
             oral = join(item.word for item in line).strip()
