@@ -31,8 +31,9 @@ def load_refiner(settings: Settings, notify: Notify, progress: Progress | None =
     from asmeant.refiner import adapter
     from asmeant.refiner.chat import LocalChat, load_chat
     from asmeant.refiner.edits import EditRefiner  # llama.cpp may not load, and "off" must work all the same
-    from asmeant.refiner.generative import LOYALTY, GenerativeRefiner, TunedRefiner
+    from asmeant.refiner.generative import GenerativeRefiner
     from asmeant.refiner.tagger import Tagger
+    from asmeant.refiner.tuned import LOYALTY, TunedRefiner
 
     path = None if name == "server" else folder_of(name)
     if path and not path.exists():
