@@ -46,7 +46,7 @@ found = Analysis(
         *collect_data_files("faster_whisper"),
         *collect_data_files("opencc", includes=["clib/share"]),
         *collect_data_files("soundcard"),
-        *collect_data_files("wordfreq", includes=["data/large_en.*", "data/small_zh.*"]),
+        *collect_data_files("wordfreq", includes=["data/large_en.*", "data/*_zh.*"]),
     ],
     hiddenimports=["_cffi_backend"],
     # As files: Xlib is LGPL, so the user may replace it, and docx finds its templates by way of its own folders.
