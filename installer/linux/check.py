@@ -92,6 +92,7 @@ def dictate(root: Root) -> str:
     with running(root.command("exec asmeant"), stderr=None) as app:
         expect("the app gets ready", reaches("idle") and app.poll() is None, True)
         with root.screen.text_box(root.folder.parent) as box:
+            expect("a text box has the focus", root.screen.xdotool("getactivewindow", "getwindowname"), "textbox")
             root.screen.xdotool("key", "ctrl+alt+space")
             expect("the hotkey starts a dictation", reaches("listening"), True)
             root.pulse.play(SPEECH)
@@ -108,6 +109,7 @@ def use_and_remove(root: Root, share: str, removal: str, remover: str) -> None:
     expect("there is no Python or compiler", root.run("command -v python3 || command -v cc", check=False), "")
     expect("there are a menu entry and an icon", root.run(f"{shown} | wc -l"), "2")
     expect("refine", root.run(f'echo "{HEARD}" | asmeant refine -'), MEANT)
+    expect("written forms", root.run("echo 'It costs twenty five dollars.' | asmeant refine -"), "It costs $25.")
     expect("transcribe", root.run("asmeant transcribe /srv/speech.flac"), MEANT)
     expect("dictation", dictate(root), MEANT)
     data = root.users_data()

@@ -1,8 +1,11 @@
 import random
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+import asmeant
 from asmeant.text.words import join, split
 from asmeant.text.written import written_forms
 
@@ -228,3 +231,8 @@ def test_any_mix_of_words_keeps_what_is_round_it():
         middle = " ".join(generator.choices(pieces, k=6))
         result = written(f"Before; {middle}; after")
         assert result.startswith("Before; ") and result.endswith("; after"), middle
+
+
+def test_no_group_is_possessive_since_debian_12s_python_gets_that_wrong():
+    sources = Path(asmeant.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if re.search(r"\)[*+?]\+", path.read_text(encoding="utf-8"))] == []

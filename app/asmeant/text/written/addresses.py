@@ -18,7 +18,7 @@ _MARKS = {
 }  # fmt: skip
 _MARK = "|".join(sorted(_MARKS, key=len, reverse=True))
 _SPELLED = r"g mail\b|a i\b|(?:[b-z]|a(?= [a-z] [a-z]\b))(?: [a-z]){1,11}\b(?<! [ai])"
-_NAME = rf"(?:{_SPELLED}|[a-z0-9]++(?:[._@/-][a-z0-9]++)*+(?: [0-9]++(?= at ))?)(?!['’])"
+_NAME = rf"(?:{_SPELLED}|[a-z0-9]++(?>(?:[._@/-][a-z0-9]++)*)(?: [0-9]++(?= at ))?)(?!['’])"
 _LINK = re.compile(rf"(?: ?(?=[^\0-~])| |(?<!\S))({_MARK})(?: |(?<=[^\0-~]))({_NAME})", re.IGNORECASE | re.ASCII)
 # A path, a dotfile or a flag at the start of a phrase has an empty first name.
 _START = re.compile(rf"(?<![\w'’.@/-])(?:(?=(?:slash|dot|dash) )|{_NAME})", re.IGNORECASE | re.ASCII)

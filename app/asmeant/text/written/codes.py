@@ -12,7 +12,8 @@ from asmeant.text.written.spoken import SPOKEN, Number, read
 _LETTER = r"(?!a (?:hundred|thousand|.illion)|[ap] m\b)[a-z](?![a-z0-9'’&/+#-]|\.[a-z])"
 _PART = re.compile(rf"({_LETTER})|{SPOKEN}", re.IGNORECASE | re.ASCII)
 _SEQUENCE = re.compile(
-    rf"(?<![\w'’&/.-])(?<!\b[ap] (?=m\b))(?:{_LETTER}|{SPOKEN})(?: (?:{_LETTER}|{SPOKEN}))*+", re.IGNORECASE | re.ASCII
+    rf"(?<![\w'’&/.-])(?<!\b[ap] (?=m\b))(?:{_LETTER}|{SPOKEN})(?>(?: (?:{_LETTER}|{SPOKEN}))*)",
+    re.IGNORECASE | re.ASCII,
 )
 _LONE_LETTER = re.compile(r"\b(?<!['’])[A-Zb-z]\b", re.ASCII)
 _ACRONYMS = words(

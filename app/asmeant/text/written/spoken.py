@@ -28,16 +28,18 @@ _AND = (
 _TERM = rf"(?:{_SMALL}|{_SCALE}|(?:double|triple) (?:{_DIGIT}|oh))\b"
 _FIGURES = r"[0-9]+(?![.,:/-]?\w)"
 _OH = r"oh?\b(?!['’]|,? (?:no|wait|sorry|and|well|yes|my|right)\b)"
+# A group is never possessive, but put in (?>…): Python before 3.11.5, as in Debian 12, ends it in the wrong place.
 SPOKEN = (
     rf"(?:a (?={_SCALE}\b)|(?:oh |nought ){{1,3}}(?={_DIGIT} |point )|)"
     rf"(?:point (?:{_DIGIT}\b|{_OH})|{_TERM})"
-    rf"(?:{_AND}?[ -]{_TERM}|(?: point| dot)? {_OH}| (?:point|dot) {_TERM})*+"
+    rf"(?>(?:{_AND}?[ -]{_TERM}|(?: point| dot)? {_OH}| (?:point|dot) {_TERM})*)"
 )
 """A pattern for one run, to be matched without regard to case."""
 _RUN = re.compile(
     rf"(?<![a-z0-9_'’@/$£€#-])(?<![0-9a-z][.,:](?=[0-9]))(?<![a-z]\.)(?=[abdefhmnopstz0-9])"
     rf"(?:{SPOKEN}(?:(?:(?<=ty)[ -]{_FIRST_NINE}|(?:{_AND}|(?<=hundred)) {_ORDINAL})\b)?|{_ORDINAL}\b"
-    rf"|[0-9][0-9]?:[0-9][0-9](?= [ap] m\b)|{_FIGURES}(?:(?: (?:point|dot))? {_FIGURES}| (?:point|dot) {SPOKEN})*+)",
+    rf"|[0-9][0-9]?:[0-9][0-9](?= [ap] m\b)"
+    rf"|{_FIGURES}(?>(?:(?: (?:point|dot))? {_FIGURES}| (?:point|dot) {SPOKEN})*))",
     re.IGNORECASE | re.ASCII,
 )
 _REPEATED = re.compile(r"(double|triple) (\w+)")
