@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from asmeant.errors import ServerError
 from asmeant.refiner.chat import LocalChat, ServerChat
+from asmeant.refiner.edits import EditRefiner
 from asmeant.refiner.generative import PROMPT, GenerativeRefiner
 from asmeant.refiner.guard import repairs_in
 from asmeant.refiner.labels import Role
 from asmeant.refiner.tagger import Tag
+from asmeant.refiner.tuned import TunedRefiner
 from asmeant.servers import set_server_key
 from asmeant.text.window import Window
 from asmeant.text.words import Word, join, split
@@ -116,9 +118,39 @@ def test_an_unusual_editing_phrase_counts_once_the_edit_model_suspects_it():
     assert repairs_in(said, split("Meet on Monday."), suspecting) is None
 
 
+def test_a_suspected_phrase_does_not_vouch_for_a_whole_sentence_before_it():
+    said = split("Bring the signed copy. Monday, silly me, Friday.")
+    assert repairs_in(said, split("Friday."), tagging(me=Tag(Role.EDIT))) is None
+
+
 def test_a_filler_is_no_sign_that_its_neighbours_go():
     said = split("Buy the cheap uh tickets.")
     assert repairs_in(said, split("Buy tickets."), tagging(uh=Tag(Role.FILLER))) is None
+
+
+@pytest.mark.parametrize(
+    ("change", "answer", "result"),
+    [
+        (0.3, "Meet at three.", "Meet at three."),
+        (0.3, "Meet at four.", "Meet at two, no, three."),
+        (0.0001, "Meet at three.", "Meet at two, no, three."),
+    ],
+)
+def test_the_fine_tune_decides_only_what_the_edit_model_doubts(change, answer, result):
+    doubtful = Tag(Role.KEEP, change)
+    refiner = TunedRefiner(Scripted(lambda text: answer), tagging(two=doubtful, no=doubtful, meet=Tag(Role.KEEP, 0.1)))
+    assert join(refiner(split("Meet at two, no, three.")).words) == result
+
+
+def test_the_fine_tune_can_give_back_words_that_the_edit_model_was_unsure_of():
+    said = "She said yes, no, maybe."
+    unsure = tagging(yes=Tag(Role.DROPPED, 0.9), no=Tag(Role.EDIT, 0.98))
+    assert join(EditRefiner(unsure)(split(said)).words) == "She said maybe."
+    assert join(TunedRefiner(Scripted(lambda text: text), unsure)(split(said)).words) == said
+
+
+def test_the_fine_tune_is_not_run_where_there_is_no_doubt():
+    assert join(TunedRefiner(Scripted(pytest.fail), UNSUSPECTING)(split("All is well.")).words) == "All is well."
 
 
 def test_a_refused_answer_gives_way_to_the_edit_model():

@@ -18,6 +18,7 @@ from asmeant.text.written import written_forms
 LONGEST_REPAIR_WORDS = 40
 SUSPECT = 0.05
 """How likely the edit model must find it that a word goes, for that to be a sign of a correction."""
+_UNSUSPECTED_WORDS = 4
 _LONGEST_NAME_WORDS = 4
 
 _ENGLISH_FIGURES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
@@ -141,7 +142,8 @@ class _Comparison:
         """What goes ends with its editing phrase: else the wrong half is kept. A filler vouches only for itself."""
         tags = self._tags[span.start : span.stop]
         meant = [tag for tag in tags if tag.role != Role.FILLER]
-        return not meant or meant[-1].change >= SUSPECT
+        unsuspected = sum(tag.change < SUSPECT for tag in meant)
+        return not meant or (meant[-1].change >= SUSPECT and unsuspected <= _UNSUSPECTED_WORDS)
 
     def _filler(self, span: range) -> bool:
         return not _FILLER.sub("", HESITATION.sub(",", self._speech(span))).strip(", ")
