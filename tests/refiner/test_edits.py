@@ -94,3 +94,16 @@ def test_a_vote_that_is_split_between_two_copies_removes_the_first():
 def test_a_hesitation_alone_takes_back_no_more_than_a_slip():
     assert applied("Buy [apples,] {uh,} pears.") == "Buy pears."
     assert applied("I [locked the door and,] {oh,} left.") == "I locked the door and, oh, left."
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("We live <in a in> a in a flat.", "We live in a flat."),
+        ("<I'll be I'll be I'll> be late.", "I'll be late."),
+        ("<She didn't,> she didn't, <uh, she> didn't say.", "She didn't say."),
+        ("It is very very very late.", "It is very very very late."),
+    ],
+)
+def test_one_copy_of_a_repeat_stays_however_the_votes_are_spread(line, meant):
+    assert applied(line) == meant

@@ -27,7 +27,7 @@ def style():
             "It comes on Monday.\nLeave it open.\nSorry, Friday, not Monday.",
             "It comes on Friday. Leave it open.",
         ),
-        ("See you at five, no, six.", "See you at six."),
+        ("See you at five, no, six.", "See you at 6."),
         ("The red one, no, the blue one.", "The blue one."),
         ("买两个，不，三个。", "买三个。"),
         ("Her name is Mary, ends with i e.", "Her name is Marie."),

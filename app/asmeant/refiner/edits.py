@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from asmeant.refiner.labels import Mark, Role
-from asmeant.refiner.mending import STAYING, mended, runs
+from asmeant.refiner.mending import HESITATIONS, STAYING, mended, runs
 from asmeant.refiner.tagger import Tag, Tagging
 from asmeant.text.spelling import respell
 from asmeant.text.words import (
@@ -31,9 +31,7 @@ _MARKS = {Mark.NONE: ("", ""), Mark.COMMA: (",", "，"), Mark.STOP: (".", "。")
 _PLAIN_MARKS = {"", *",.?，。？"}
 _STOPS = set(".!?。！？")
 _PAIRS = ("()", "[]", "“”", "（）", "《》", "「」")
-# Alone, these may follow a slip, but more often the speaker just goes on. Whisper often writes "uh" as "oh".
-_HESITATIONS = {"oh", "uh", "um", "er", "ah"}
-_SLIP_WORDS = 2
+_SLIP_WORDS = 2  # a hesitation alone may follow a slip, but after more words the speaker mostly just goes on
 _UNPUNCTUATED_WORDS = 6
 _MOST_WORDS = 400  # more than a live window holds
 _BLOCK_WORDS = 120  # as long as the text that the model was trained on
@@ -140,7 +138,7 @@ def _decide(words: Sequence[Word], tags: Sequence[Tag], run: range, targets: lis
         pairs = zip(sorted(targets[-len(found) :], key=lambda target: target.start), found, strict=True)
         return _Repair(run, {target: _value(words, tags, _like(words, value, target, run)) for target, value in pairs})
     phrase = {words[index].key for index in run if tags[index].role == Role.EDIT}
-    if phrase and phrase <= _HESITATIONS and sum(tags[index].role == Role.DROPPED for index in run) > _SLIP_WORDS:
+    if phrase and phrase <= HESITATIONS and sum(tags[index].role == Role.DROPPED for index in run) > _SLIP_WORDS:
         return None
     # With no editing phrase, only the model's word says that anything was taken back.
     if Role.EDIT not in roles and (run.stop == len(words) or min(chances) < SURE_WITHOUT_PHRASE):

@@ -1,10 +1,10 @@
 """Mends the edges of the edit model's spans.
 
-Where a word is said twice, either copy may go. The model then spreads its vote over both, and can
-end by removing both or neither. Exactly one must go, and that is easier to see by comparing words.
+Where words are said more than once, any copy may go. The model then spreads its vote over them, and
+can end by removing all or none. Exactly one must stay, and that is easier to see by comparing words.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -13,8 +13,9 @@ from asmeant.refiner.tagger import Tag
 from asmeant.text.words import Word
 
 STAYING = (Role.KEEP, Role.FOREIGN, Role.TARGET)
-SURE_OF_REPEAT = 0.7
-_SURE_OF_BOTH = 0.97
+HESITATIONS = {"oh", "uh", "um", "er", "ah", "嗯", "呃"}  # Whisper often writes "uh" as "oh"
+SURE_OF_REPEAT = 0.5
+_SURE_OF_ALL = 0.97
 _LONGEST_COPY = 4
 _LONGEST_NAME = 3
 # The set phrases that tell surnames of one sound apart. They are too short for the model to be sure of.
@@ -32,9 +33,8 @@ def runs(tags: Sequence[Tag], within: range, wanted: Callable[[Role], bool]) -> 
 def mended(words: Sequence[Word], given: Sequence[Tag]) -> list[Tag]:
     tags, keys = list(given), ["a" if word.key == "an" else word.key for word in words]
     for size in range(_LONGEST_COPY, 0, -1):
-        for start in range(len(words) - 2 * size + 1):
-            if keys[start : start + size] == keys[start + size : start + 2 * size]:
-                _mend_repeat(tags, range(start, start + size), range(start + size, start + 2 * size))
+        for places in _repeats(keys, given, size):
+            _mend_repeat(tags, places, size)
     for run in runs(tags, range(len(tags)), lambda role: role not in STAYING):
         roles = {tags[index].role for index in run}
         if tags[run.start].role == Role.DROPPED and Role.EDIT in roles:
@@ -59,20 +59,28 @@ def _mend_surname(words: Sequence[Word], tags: list[Tag], clue: range) -> None:
         _label(tags, clue, Role.CLUE)
 
 
-def _label(tags: list[Tag], span: range, role: Role) -> None:
+def _label(tags: list[Tag], span: Iterable[int], role: Role) -> None:
     for index in span:
         tags[index] = replace(tags[index], role=role, change=float(role != Role.KEEP))
 
 
-def _mend_repeat(tags: list[Tag], first: range, second: range) -> None:
-    both = tags[first.start : second.stop]
-    if any(tag.role not in (Role.KEEP, Role.FILLER) for tag in both):
+def _repeats(keys: list[str], tags: Sequence[Tag], size: int) -> Iterator[list[int]]:
+    """The places of each run of copies of `size` words. A hesitation may stand between two copies."""
+    said = [at for at, key in enumerate(keys) if key not in HESITATIONS or tags[at].role != Role.FILLER]
+    plain = [keys[at] if tags[at].role in (Role.KEEP, Role.FILLER) else at for at in said]
+    for same, group in groupby(range(len(said) - size), lambda index: plain[index] == plain[index + size]):
+        if same and len(run := list(group)) >= size:
+            yield said[run[0] : run[-1] + size + 1]
+
+
+def _mend_repeat(tags: list[Tag], places: list[int], size: int) -> None:
+    spare = len(places) // size - 1
+    if min(tags[at].change for at in places) >= _SURE_OF_ALL:  # "you know, you know"
         return
-    if min(tag.change for tag in both) >= _SURE_OF_BOTH:  # "um, um"
-        return
-    if min(tags[a].change + tags[b].change for a, b in zip(first, second, strict=True)) >= SURE_OF_REPEAT:
-        _label(tags, first, Role.FILLER)
-        _label(tags, second, Role.KEEP)
+    votes = min(sum(tags[at].change for at in places[phase::size]) for phase in range(size))
+    if votes >= SURE_OF_REPEAT + (spare - 1) / 2:
+        _label(tags, places[: spare * size], Role.FILLER)
+        _label(tags, places[spare * size :], Role.KEEP)
 
 
 def _mend_repair(words: Sequence[Word], keys: list[str], tags: list[Tag], run: range) -> None:
