@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from asmeant.errors import ModelError, ServerError
-from asmeant.refiner.chat import LocalChat, ServerChat, load_chat
-from asmeant.refiner.decoder import guess
+from asmeant.refiner.chat import Draft, LocalChat, ServerChat, load_chat
+from asmeant.refiner.decoder import guess, landmark_end
 from asmeant.settings import Settings
 from support.chat_model import chat_gguf
 from support.mock_server import chat_server, mock_server, reply
@@ -62,6 +62,25 @@ def test_a_draft_saves_steps_and_changes_nothing(local):
     assert "Paris" in answer
     assert run(answer) == (answer, 1) and plain_steps > 5
     assert run("The capital of Spain is Madrid.")[0] == answer
+
+
+def test_a_revision_changes_only_the_doubted_part(local):
+    draft = Draft("Oddly, the capital of France", " is Madrid", ". Zebras hum.")
+    assert local.revise(QUESTION[1], draft).startswith("Oddly, the capital of France is ")
+    assert "Madrid" not in local.revise(QUESTION[1], draft)
+
+
+def test_a_revision_stops_once_it_rejoins_the_draft(local):
+    before = local._decoder.steps
+    draft = Draft("The capital", " of", " France is a zebra that hums. 你好。")
+    assert local.revise(QUESTION[1], draft) == "".join(draft)
+    assert local._decoder.steps - before == 2
+
+
+def test_a_landmark_is_found_nowhere_else():
+    assert landmark_end([1, 2, 3, 4, 5], 1, prompt=[1, 2, 3, 4, 5]) == 3
+    assert landmark_end([1, 2, 3, 4, 5], 1, prompt=[2, 3, 9, 2, 3, 4, 5]) == 4
+    assert landmark_end([1, 2, 1, 2], 2, prompt=[]) is None
 
 
 def test_sampling_gives_a_likely_answer(local):

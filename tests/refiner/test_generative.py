@@ -138,7 +138,7 @@ def test_a_filler_is_no_sign_that_its_neighbours_go():
 )
 def test_the_fine_tune_decides_only_what_the_edit_model_doubts(change, answer, result):
     doubtful = Tag(Role.KEEP, change)
-    refiner = TunedRefiner(Scripted(lambda text: answer), tagging(two=doubtful, no=doubtful, meet=Tag(Role.KEEP, 0.1)))
+    refiner = TunedRefiner(lambda *_: answer, tagging(two=doubtful, no=doubtful, meet=Tag(Role.KEEP, 0.1)))
     assert join(refiner(split("Meet at two, no, three.")).words) == result
 
 
@@ -146,11 +146,26 @@ def test_the_fine_tune_can_give_back_words_that_the_edit_model_was_unsure_of():
     said = "She said yes, no, maybe."
     unsure = tagging(yes=Tag(Role.DROPPED, 0.9), no=Tag(Role.EDIT, 0.98))
     assert join(EditRefiner(unsure)(split(said)).words) == "She said maybe."
-    assert join(TunedRefiner(Scripted(lambda text: text), unsure)(split(said)).words) == said
+    assert join(TunedRefiner(lambda text, _: text, unsure)(split(said)).words) == said
 
 
 def test_the_fine_tune_is_not_run_where_there_is_no_doubt():
-    assert join(TunedRefiner(Scripted(pytest.fail), UNSUSPECTING)(split("All is well.")).words) == "All is well."
+    assert join(TunedRefiner(pytest.fail, UNSUSPECTING)(split("All is well.")).words) == "All is well."
+
+
+def test_the_fine_tune_reads_only_the_sentences_round_a_doubt_and_only_once():
+    asked, doubtful = [], Tag(Role.KEEP, 0.3)
+    near = "All of us can come and meet at two, no, three in the hall by the station."
+
+    def revise(text, draft):
+        asked.append((text, draft))
+        return text.replace("two, no, ", "")
+
+    refiner = TunedRefiner(revise, tagging(um=Tag(Role.FILLER), two=doubtful, no=doubtful))
+    for later in ("", " Bring the keys."):
+        refined = refiner(split(f"Um, hello. {near}{later}"))
+        assert join(refined.words) == f"Hello. All of us can come and meet at three in the hall by the station.{later}"
+    assert asked == [(near, (" All of us can come and meet", " at two, no,", " three in the hall by the station."))]
 
 
 def test_a_refused_answer_gives_way_to_the_edit_model():

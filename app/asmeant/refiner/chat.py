@@ -2,8 +2,11 @@
 
 import re
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from asmeant import hardware, servers
 from asmeant.errors import ModelError, ServerError
@@ -21,6 +24,17 @@ class Chat(Protocol):
     def complete(self, system: str, user: str, *, max_tokens: int, draft: str = "", temperature: float = 0) -> str:
         """The answer, cut at `max_tokens`. A `draft` that resembles it makes it come sooner."""
         ...
+
+
+class Draft(NamedTuple):
+    """An answer of which only the middle may be wrong."""
+
+    before: str
+    doubted: str
+    after: str
+
+
+Revise = Callable[[str, Draft], str]
 
 
 class ServerChat:
@@ -70,6 +84,15 @@ class LocalChat:
         with self._lock:
             prompt, guess = self.prompt(system, user), self._decoder.tokens(draft)
             return _spoken(self._decoder.generate(prompt, guess, max_tokens, temperature))
+
+    def revise(self, user: str, draft: Draft) -> str:
+        """The whole answer, with the doubted part as the model would write it."""
+        with self._lock:
+            tokens = self._decoder.tokens
+            whole = tokens("".join(draft).strip())  # a token may straddle two parts
+            start = Prefix.similarity(whole, tokens(draft.before.strip()))
+            stop = len(whole) - Postfix.similarity(whole[start:], tokens(draft.after))
+            return self._decoder.revise(self.prompt("", user), whole, range(start, stop))
 
 
 def load_chat(settings: Settings) -> Chat | None:

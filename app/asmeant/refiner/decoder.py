@@ -1,7 +1,7 @@
 """Runs a language model on llama.cpp, checking several guessed tokens in each step."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from jinja2 import TemplateError
 from llama_cpp._internals import LlamaBatch, LlamaContext, LlamaModel
 from llama_cpp._logger import set_verbose
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+from rapidfuzz.distance import Prefix
 
 from asmeant.errors import ModelError
 
@@ -19,6 +20,7 @@ _BATCH_TOKENS = 512
 _GUESSED_TOKENS = 8
 _GUESSED_BEFORE_A_MISS = 32
 _MATCHED_TOKENS = 3
+_LANDMARK_TOKENS = 2
 _LEAST_SHARE_OF_BEST = 0.05
 _LONGEST_PIECE_BYTES = 1024
 
@@ -68,21 +70,27 @@ class Decoder:
         return list(self._model.tokenize(text.encode(errors="replace"), add_bos=False, special=special))
 
     def generate(self, prompt: list[int], draft: list[int], max_tokens: int, temperature: float) -> str:
+        return self._text(islice(self._answer(prompt, draft, temperature), max_tokens))
+
+    def revise(self, prompt: list[int], draft: list[int], doubted: range) -> str:
+        """Writes from the first doubted token until the answer rejoins the draft. It is no longer than the prompt."""
+        answer, end = draft[: doubted.start], landmark_end(draft, doubted.stop, prompt)
+        for token in islice(self._answer(prompt + answer, draft[doubted.start : end], 0), len(prompt)):
+            answer.append(token)
+            if end and answer[doubted.stop - end :] == draft[doubted.stop : end]:
+                return self._text(answer + draft[end:])
+        return self._text(answer)
+
+    def _answer(self, prompt: list[int], draft: list[int], temperature: float) -> Iterator[int]:
         room = self.context_tokens - len(prompt)
         if room <= 0:
             raise ModelError(f"The chat model reads at most {self.context_tokens} tokens at once")
         # Words that the draft lacks may still be in the prompt.
         likely = [*draft, self._model.token_eos(), *prompt] if draft and self._rewinds else []
-        try:
-            answer = islice(self._answer(prompt, likely, temperature), min(max_tokens, room))
-            return b"".join(map(self._piece, answer)).decode(errors="ignore")
-        except RuntimeError as error:
-            self._seen = []
-            raise ModelError("llama.cpp failed to run the chat model") from error
+        return islice(self._written(prompt, likely, temperature), room)
 
-    def _answer(self, prompt: list[int], draft: list[int], temperature: float) -> Iterator[int]:
-        shared = next((at for at, (a, b) in enumerate(zip(self._seen, prompt, strict=False)) if a != b), len(prompt))
-        self._rewind(min(shared, len(self._seen), len(prompt) - 1))
+    def _written(self, prompt: list[int], draft: list[int], temperature: float) -> Iterator[int]:
+        self._rewind(Prefix.similarity(self._seen, prompt[:-1]))
         while len(self._seen) < len(prompt) - 1:
             self._read(prompt[len(self._seen) : -1][:_BATCH_TOKENS], scored=False)
         answer: list[int] = []
@@ -103,7 +111,11 @@ class Decoder:
 
     def _read(self, tokens: list[int], scored: bool) -> None:
         self._batch.set_batch(tokens, len(self._seen), scored)
-        self._context.decode(self._batch)
+        try:
+            self._context.decode(self._batch)
+        except RuntimeError as error:
+            self._seen = []
+            raise ModelError("llama.cpp failed to run the chat model") from error
         self._seen += tokens
         self.steps += 1
 
@@ -122,6 +134,9 @@ class Decoder:
         likely = np.flatnonzero(scores >= scores.max() + np.log(_LEAST_SHARE_OF_BEST))
         return int(likely[(scores[likely] / temperature + self._random.gumbel(size=len(likely))).argmax()])
 
+    def _text(self, tokens: Iterable[int]) -> str:
+        return b"".join(map(self._piece, tokens)).decode(errors="ignore")
+
     def _piece(self, token: int) -> bytes:
         """The library's own `detokenize` fails on a token of more than 32 bytes."""
         buffer = ctypes.create_string_buffer(_LONGEST_PIECE_BYTES)
@@ -139,3 +154,12 @@ def guess(answer: list[int], draft: list[int], stop: int) -> list[int]:
             guesses = draft[end : end + _GUESSED_TOKENS]
             break
     return guesses[: guesses.index(stop) + 1] if stop in guesses else guesses
+
+
+def landmark_end(draft: list[int], start: int, prompt: list[int]) -> int | None:
+    """Where the shortest run from `start` ends that an answer cannot have copied from another place."""
+    for end in range(start + _LANDMARK_TOKENS, len(draft) + 1):
+        run = draft[start:end]
+        if all(sum(text[at : at + len(run)] == run for at in range(len(text))) <= 1 for text in (draft, prompt)):
+            return end
+    return None

@@ -20,35 +20,33 @@ PROMPT = (
 )
 _KEYWORDS = "<KEY>"  # the checkpoint of Jiang et al. lists keywords after its answer
 _TEMPLATE_TOKENS = 100
-_REMEMBERED_LINES = 8
+REMEMBERED_LINES = 8
 
 
 class GenerativeRefiner:
     """Any chat model, told its task by a prompt. Where its answer is refused, the edit model decides."""
 
-    _prompt = PROMPT
-
     def __init__(self, chat: Chat, tag: Tagging) -> None:
         self._chat, self._tag, self._edit = chat, tag, EditRefiner(tag)
-        self._answer = lru_cache(_REMEMBERED_LINES)(self._ask)  # a finished line stays in the window for a while
+        self._answer = lru_cache(REMEMBERED_LINES)(self._ask)  # a finished line stays in the window for a while
 
     def __call__(self, words: Sequence[Word]) -> Refined:
         return by_line(words, self._refine)
 
     def _refine(self, line: list[Word]) -> Refined:
-        return self._checked(line, line) or self._edit(line)
-
-    def _checked(self, line: list[Word], draft: list[Word]) -> Refined | None:
         text = join(line).strip()
-        if _TEMPLATE_TOKENS + _most_tokens(self._prompt) + 2 * _most_tokens(text) > self._chat.context_tokens:
-            return None
-        answer = split(self._answer(text, join(draft).strip()))
-        repairs = repairs_in(line, answer, self._tag)
-        return None if repairs is None else _tied(line, answer, repairs)
+        fits = _TEMPLATE_TOKENS + _most_tokens(PROMPT) + 2 * _most_tokens(text) <= self._chat.context_tokens
+        return (fits and checked(line, split(self._answer(text)), self._tag)) or self._edit(line)
 
-    def _ask(self, text: str, draft: str) -> str:
-        answer = self._chat.complete(self._prompt, text, max_tokens=_most_tokens(text), draft=draft)
+    def _ask(self, text: str) -> str:
+        answer = self._chat.complete(PROMPT, text, max_tokens=_most_tokens(text), draft=text)
         return " ".join(answer.partition(_KEYWORDS)[0].split())
+
+
+def checked(line: list[Word], answer: list[Word], tag: Tagging) -> Refined | None:
+    """A model's answer as the line's result, or None if the guard refuses it."""
+    repairs = repairs_in(line, answer, tag)
+    return None if repairs is None else _tied(line, answer, repairs)
 
 
 def _most_tokens(text: str) -> int:

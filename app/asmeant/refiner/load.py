@@ -49,7 +49,7 @@ def load_refiner(settings: Settings, notify: Notify, progress: Progress | None =
         return edit
     writer: Refine
     if tuned:
-        writer = TunedRefiner(LocalChat(tuned, threads, gpu, LOYALTY), tagger)
+        writer = TunedRefiner(LocalChat(tuned, threads, gpu, LOYALTY).revise, tagger)
         writer(split("The last run, no, the first run is the slowest."))
     elif chat := LocalChat(path, threads, gpu) if path else load_chat(settings):
         writer = GenerativeRefiner(chat, tagger)
