@@ -45,6 +45,7 @@ def test_what_is_saved_comes_back():
         ("model = “base”".encode(), "line 1.*curly"),
         ('model\xa0= "base"'.encode(), "no-break"),
         (rb'model = "C:\Users\ann"', "single quotes"),
+        (rb'refiner = "C:\temp\new.gguf"', "refiner.*single quotes"),
     ],
 )
 def test_a_damaged_file_names_its_fault_and_is_set_aside_by_a_save(content, cause, home):

@@ -12,6 +12,7 @@ from asmeant import paths
 from asmeant.errors import SettingsError
 
 FORMAT = 1
+_WINDOWS_PATH = "a Windows path needs single quotes"
 MODIFIERS = ("ctrl", "alt", "shift", "super")
 NAMED_KEYS = (
     *("space", "insert", "delete", "home", "end", "page_up", "page_down", "pause", "scroll_lock", "menu", "escape"),
@@ -39,6 +40,13 @@ def _address(url: str) -> str:
     return url.rstrip("/")
 
 
+def _name_or_path(text: str) -> str:
+    if re.search("[\b\t\n\f\r]", text):  # what TOML makes of "C:\temp\new.gguf"
+        raise ValueError(f"it has a tab or a line break in it: {_WINDOWS_PATH}")
+    return text
+
+
+NameOrPath = Annotated[str, AfterValidator(_name_or_path)]
 Hotkey = Annotated[str, AfterValidator(_hotkey)]
 Address = Annotated[str, AfterValidator(_address)]
 Language = Annotated[str, Field(pattern="^[a-z]{2,3}$")]
@@ -93,7 +101,7 @@ class Settings(BaseModel):
         "ctrl+alt+shift+r", "Hotkeys", "Swap to raw", "Replace the last dictation by the words as they were heard."
     )
 
-    model: str = _setting(
+    model: NameOrPath = _setting(
         "auto",
         "Recognition",
         "Whisper model",
@@ -108,7 +116,7 @@ class Settings(BaseModel):
     )
     transcription_model: str = _setting("whisper-1", "Recognition", "Server's model", "The model to ask it for.")
 
-    refiner: str = _setting(
+    refiner: NameOrPath = _setting(
         "small",
         "Refiner",
         "Refiner",
@@ -128,7 +136,7 @@ class Settings(BaseModel):
     chat_server: Address = _setting(
         "", "Chat model", "Chat server", "An OpenAI-compatible address, such as http://localhost:8080/v1."
     )
-    chat_model: str = _setting(
+    chat_model: NameOrPath = _setting(
         "", "Chat model", "Chat model", "The server's model or, with no server, the path of a GGUF file."
     )
 
@@ -177,7 +185,7 @@ def settings_path() -> Path:
 _SLIPS = {
     "[“”‘’]": "quotes must be straight, not curly",
     "[\xa0\u3000]": "it has a no-break or full-width space",
-    r'"[A-Za-z]:\\[^\\]': "a Windows path needs single quotes",
+    r'"[A-Za-z]:\\[^\\]': _WINDOWS_PATH,
 }
 
 
