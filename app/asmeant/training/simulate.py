@@ -11,6 +11,8 @@ from asmeant.text.words import Word, capitalised, gap_between, lowered
 from asmeant.training.markup import REMOVED, Dictation, MarkupError, Spoken, parse
 
 TRUNCATED_SHARE = 0.2
+RUN_ON_SHARE = 0.05
+"""Several sentences with no punctuation, in which a new sentence is easily taken for a restart."""
 MAX_WORDS = 130
 _FILLERS = {False: ["um", "uh", "uh", "um", "er", "erm", "hmm", "ah"], True: ["嗯", "呃", "呃", "额"]}
 _STOP = {False: ".", True: "。"}
@@ -33,8 +35,9 @@ class Simulator:
     def vary(self, dictation: Dictation) -> Line:
         rng, chinese = self._rng, dictation.chinese
         line = self._reword(dictation)
-        while rng.random() < 0.27:
-            other = self._reword(rng.choice(self._dictations))
+        run_on = rng.random() < RUN_ON_SHARE
+        while rng.random() < (0.8 if run_on else 0.27):
+            other = self._reword(rng.choice(self._dictations), plain=run_on)
             if len(line) + len(other) > MAX_WORDS:
                 break
             line = other + line if rng.random() < 0.5 else line + other
@@ -45,16 +48,16 @@ class Simulator:
             line = self._drop_start(line)
         if rng.random() < TRUNCATED_SHARE:
             line = self._corrupt(truncate(line, rng.randint(1, len(line))))
-        if rng.random() < 0.1:
+        if run_on or rng.random() < 0.08:
             line = [_with(item, text=item.word.text.lower(), punct="") for item in line]
         return [
             _with(item, gap=gap_between(line[index - 1].word, item.word) if index else "")
             for index, item in enumerate(line)
         ]
 
-    def _reword(self, dictation: Dictation) -> Line:
+    def _reword(self, dictation: Dictation, plain: bool = False) -> Line:
         """Now and then the clean text alone, or the same repair with another editing phrase."""
-        if self._rng.random() < 0.07 and dictation.spoken[0].role != Role.FOREIGN:
+        if (plain or self._rng.random() < 0.07) and dictation.spoken[0].role != Role.FOREIGN:
             try:
                 return parse(dictation.clean).spoken
             except MarkupError:
