@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from asmeant.engine.parts import Parts
 from asmeant.engine.terms import TimedText, agent, ear, repair_passages, repair_terms
+from asmeant.engine.terms.glossary import Glossary
 from asmeant.engine.terms.record import words_of
 from asmeant.engine.terms.scenes import scenes, sound
 from asmeant.sound import RATE, silence
@@ -80,6 +81,20 @@ def test_two_spellings_end_as_one_and_are_not_traded():
 def test_the_users_own_spelling_wins(source, evidence):
     (change,) = changes_to(["I think Kaitlin has the keys."], **source)
     assert (change.new, change.evidence) == ("Kaitlynn", evidence)
+
+
+def test_a_dictionary_term_keeps_its_own_case():
+    assert repaired(["Then run Kubektl again."], known=["kubectl"]) == ["Then run kubectl again."]
+
+
+@pytest.mark.parametrize("mark", ["'", "’"])
+def test_a_name_with_an_apostrophe_is_a_term_and_a_contraction_is_not(mark):
+    assert Glossary([], [], f"then I{mark}ll ask O{mark}Brien").hints == [f"O{mark}Brien"]
+
+
+def test_a_word_does_not_become_its_opposite():
+    server = ScriptedRecognizer(["The disk is encrypted."])
+    assert not changes_to(["The disk is unencrypted."], recognizer=server, known=["encrypted"])
 
 
 def test_a_second_hearing_joins_the_pieces_of_a_term():
@@ -249,6 +264,32 @@ def test_a_chat_model_sees_the_topic_the_second_hearing_and_its_memory():
 @pytest.mark.parametrize("replacement", ["", "umbrellas", "death scopes\nrm", "stethoscopes " * 7, None, ["x"]])
 def test_a_chat_model_can_only_make_a_small_edit_that_sounds_alike(replacement):
     assert not changes_to(DOCTORS, chat=Model("death scopes", replacement))
+
+
+@pytest.mark.parametrize(
+    ("span", "replacement"),
+    [
+        ("do not sign", "do sign"),
+        ("do sign", "do not sign"),
+        ("please send the report", "please burn the report"),
+        ("we can't", "we can"),
+        ("不能签字", "能签字"),
+    ],
+)
+def test_a_chat_model_cannot_change_what_was_meant(span, replacement):
+    assert not changes_to([f"{span}."], chat=Model(span, replacement))
+
+
+def test_an_answer_that_was_cut_short_counts_as_far_as_it_goes():
+    model = Model("", "")
+    answers = {
+        agent.SUMMARISE: '{"topic": null, "terms": ["stetho',
+        agent.DISCOVER: '{"suspects": [{"line": 1, "span": "death scopes"}, {"line": 0, "span": "The',
+        agent.DECIDE: '{"decision": "edit", "replacement": "stethoscopes", "reason": "It was nam',
+    }
+    model.complete = lambda task, *_, **__: answers[task]
+    (change,) = changes_to(DOCTORS, chat=model)
+    assert (change.new, change.evidence) == ("stethoscopes", "Chosen by the chat model")
 
 
 @pytest.mark.parametrize("answer", ["Sure!", "{", '{"suspects": 3}', '{"suspects": [7, {"line": 9, "span": "old"}]}'])

@@ -3,7 +3,16 @@
 from dataclasses import replace
 
 from asmeant.engine.terms.ear import Difference, Ear, Hearing
-from asmeant.engine.terms.glossary import LONGEST_RUN, RARE, UNUSUAL, Glossary, is_wording, may_stand_for, rarest
+from asmeant.engine.terms.glossary import (
+    LEAST_LIKENESS,
+    LONGEST_RUN,
+    RARE,
+    UNUSUAL,
+    Glossary,
+    is_wording,
+    may_stand_for,
+    rarest,
+)
 from asmeant.engine.terms.lexicon import Lexicon
 from asmeant.engine.terms.loop import Progress
 from asmeant.engine.terms.record import Decision, Record, Span, TermChange, runs
@@ -12,7 +21,6 @@ from asmeant.text.sounds import likeness
 from asmeant.text.words import has_han
 
 _DOUBTFUL_NATS = -1.5
-_LEAST_LIKENESS = 0.4
 _SAFE_LIKENESS = 0.75
 _SAME_SOUND = 0.95
 _MOST_CANDIDATES = 4
@@ -104,7 +112,9 @@ class AcousticDecider:
     def _from_glossary(self, word: Span) -> list[TermChange]:
         """Terms that sound like it and that the recording supports better, the nearest first."""
         changes = [
-            run.changed(_cased(term, run.text)) for run in self._runs(word) for term in self._glossary.alike(run.text)
+            run.changed(term if term.casefold() in self._glossary.known else _cased(term, run.text))
+            for run in self._runs(word)
+            for term in self._glossary.alike(run.text)
         ]
         changes.sort(key=lambda change: -likeness(change.old, change.new))
         return [c for c in changes if self._support(c) > 0 and (self._ear.can_score or self._is_safe(c))]
@@ -131,7 +141,7 @@ class AcousticDecider:
             return None
         run, other = max(pairs, key=lambda pair: (likeness(pair[0].text, pair[1].text), len(pair[0].text)))
         is_term = has_han(run.text) or rarest(other.text) < RARE or (rarest(run.text) < RARE and " " not in other.text)
-        if not (is_term and may_stand_for(run.text, other.text) and likeness(run.text, other.text) >= _LEAST_LIKENESS):
+        if not (is_term and may_stand_for(run.text, other.text) and likeness(run.text, other.text) >= LEAST_LIKENESS):
             return None
         opens = hearing.text[: other.start].rstrip(' "“')[-1:] in ".!?"
         return run.changed(_cased(other.text.lower() if opens and other.text.istitle() else other.text, run.text))

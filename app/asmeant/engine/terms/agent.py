@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from pydantic_core import from_json
+from rapidfuzz.distance import Postfix, Prefix
+
 from asmeant.engine.terms.ear import Ear
-from asmeant.engine.terms.glossary import is_wording
+from asmeant.engine.terms.glossary import LEAST_LIKENESS, are_opposites, is_wording
 from asmeant.engine.terms.loop import Progress
 from asmeant.engine.terms.record import Decision, Record, Span, words_of
 from asmeant.refiner.chat import Chat, estimated_tokens
@@ -31,7 +34,6 @@ DECIDE = _ROLE + (
 )
 _ANSWER_TOKENS = 400
 _LONGEST_SPAN = 6
-_LEAST_LIKENESS = 0.4
 _REASON_CHARS = 160
 
 
@@ -58,7 +60,7 @@ class ChatDecider:
             on_progress(done / self._part_count)
             answer = self._ask(SUMMARISE, notes=self._notes, transcript=[self._record.text(line) for line in part])
             terms = [term for term in _items(answer, "terms") if isinstance(term, str)]
-            self._summaries |= dict.fromkeys(part, (str(answer.get("topic", ""))[:_REASON_CHARS], terms))
+            self._summaries |= dict.fromkeys(part, (_one_line(answer.get("topic")), terms))
             counts.update(terms)
         self._terms = [term for term, _ in counts.most_common()]
 
@@ -87,16 +89,16 @@ class ChatDecider:
             suspicion=self._reasons[suspect],
             heard_again=self._shortened(heard, shares=4),
         )
-        new, reason = answer.get("replacement"), _one_line(answer.get("reason", ""))
+        new, reason = answer.get("replacement"), _one_line(answer.get("reason"))
         if answer.get("decision") != "edit" or not isinstance(new, str) or not _is_minimal(suspect.text, new.strip()):
             return Decision(suspect, None, reason)
         return Decision(suspect, suspect.changed(new.strip(), reason or "Chosen by the chat model"), reason)
 
     def _ask(self, task: str, **data: object) -> dict[str, Any]:
-        """An answer that is not JSON counts as an empty one, and so changes nothing."""
+        """An answer that is not JSON counts as an empty one. Of one that was cut short, the whole values count."""
         answer = self._chat.complete(task, json.dumps(data, ensure_ascii=False), max_tokens=_ANSWER_TOKENS)
         try:
-            return dict(json.JSONDecoder().raw_decode(answer, answer.index("{"))[0])
+            return dict(from_json(answer[answer.index("{") :], allow_partial=True))
         except ValueError:
             return {}
 
@@ -132,7 +134,7 @@ class ChatDecider:
         for match in re.finditer(re.escape(text), self._record.lines[line].text):
             span = Span(line, match.start(), match.end(), text)
             if span.start in starts and span.end in ends and span not in self._reasons and self._record.is_open(span):
-                self._reasons[span] = _one_line(rest.get("reason", ""))
+                self._reasons[span] = _one_line(rest.get("reason"))
                 return span
         return None
 
@@ -162,11 +164,19 @@ def _items(answer: dict[str, Any], name: str) -> list[object]:
     return found if isinstance(found := answer.get(name), list) else []
 
 
-def _one_line(reason: object) -> str:
-    return " ".join(str(reason).split())[:_REASON_CHARS]
+def _one_line(text: object) -> str:
+    return " ".join(text.split())[:_REASON_CHARS] if isinstance(text, str) else ""
 
 
 def _is_minimal(old: str, new: str) -> bool:
     """Whatever the model says, it can only swap a few words for a few that sound like them."""
-    short = max(len(words_of(old)), len(words_of(new))) <= _LONGEST_SPAN
-    return new != old and short and is_wording(old) and is_wording(new) and likeness(old, new) >= _LEAST_LIKENESS
+    before, after = ([word.text.casefold() for word in words_of(text)] for text in (old, new))
+    if new == old or max(len(before), len(after)) > _LONGEST_SPAN or not (is_wording(old) and is_wording(new)):
+        return False
+    if before == after:
+        return True
+    # The words that stay would lend their likeness to any change, such as the loss of a "not".
+    start = Prefix.similarity(before, after)
+    end = Postfix.similarity(before[start:], after[start:])
+    gone, come = (" ".join(words[start : len(words) - end]) for words in (before, after))
+    return bool(gone and come) and likeness(gone, come) >= LEAST_LIKENESS and not are_opposites(gone, come)

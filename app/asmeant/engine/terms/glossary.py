@@ -18,6 +18,8 @@ RARE = 4.0
 """On the Zipf scale, a word under this may be a term."""
 UNUSUAL = 2.8
 LONGEST_RUN = 4
+LEAST_LIKENESS = 0.4
+"""No decider may make a change that sounds less alike than this."""
 _NEAR = 0.8
 _NEAR_UNUSUAL = 0.65
 _UNLISTED = 1.0
@@ -26,6 +28,8 @@ _SUPPLIED_MENTIONS = 4
 _ONE_MENTION = 5.0
 """A word that was said once in a recording is about as likely to come again as a word of this commonness."""
 _ENDING = re.compile(r"(?:e?s|e?d|ing|ly)?")
+_NEGATION = re.compile(r"a|anti|dis|i[lmnr]|non|un")
+_CONTRACTION = re.compile(r"['’](?![A-Z])")  # "I'll", but not "O'Brien"
 _LETTERS = re.compile(r"[^\W\d_]+(?:['’ -][^\W\d_]+)*")
 
 
@@ -37,19 +41,31 @@ def is_wording(text: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def zipf(text: str) -> float:
     """`commonness`, also for a phrase: by chance, its words come together this often."""
-    pieces = list(text) if has_han(text) else re.split("[ -]", text)
-    by_chance = 9 + sum(max(commonness(piece), _UNLISTED) - 9 for piece in pieces)
+    by_chance = 9 + sum(max(commonness(piece), _UNLISTED) - 9 for piece in _pieces(text))
     return commonness(text) or max(by_chance, _UNLISTED)
 
 
 def rarest(text: str) -> float:
     """The commonness of its least common word; 0 if that is not listed."""
-    return commonness(text) or min(map(commonness, list(text) if has_han(text) else re.split("[ -]", text)))
+    return commonness(text) or min(map(commonness, _pieces(text)))
+
+
+def _pieces(text: str) -> list[str]:
+    return list(text) if has_han(text) else re.split("[ -]", text)
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """Such as "can" and "can't", or "typical" and "atypical": near in sound, and the worst to trade."""
+    if sum(text.casefold().endswith(("n't", "n’t")) for text in (one, other)) == 1:
+        return min(rarest(one), rarest(other)) >= RARE  # "can't" may yet be "Kant"
+    short, long = sorted((bare(one), bare(other)), key=len)
+    words = (one.islower() or other.islower()) and min(rarest(one), rarest(other)) > 0
+    return words and long.endswith(short) and _NEGATION.fullmatch(long.removesuffix(short)) is not None
 
 
 def may_stand_for(old: str, new: str) -> bool:
     """Whether a change could be a repair of a term, and not of grammar."""
-    if not (is_wording(old) and is_wording(new)) or old.casefold() == new.casefold():
+    if not (is_wording(old) and is_wording(new)) or old.casefold() == new.casefold() or are_opposites(old, new):
         return False
     if bare(old) == bare(new):
         return " " in old and " " not in new and "-" not in new
@@ -64,27 +80,27 @@ def may_stand_for(old: str, new: str) -> bool:
 
 class Glossary:
     def __init__(self, texts: Iterable[str], known: Sequence[str], context: str) -> None:
+        noted = _terms(context)
         self.known = {term.casefold() for term in known}
-        self.noted = {term.casefold() for term in _terms(context)}
-        self.hints = [*dict.fromkeys(term for term in _terms(context) if not has_han(term)), *known]
-        self._mentions: Counter[str] = Counter()
+        self.noted = {term.casefold() for term in noted}
+        self.hints = [*dict.fromkeys(term for term in noted if not has_han(term)), *known]
         forms: dict[str, Counter[str]] = defaultdict(Counter)
         for text in texts:
             for term in _terms(text):
-                self._mentions[term.casefold()] += 1
                 forms[term.casefold()][term] += 1
+        self._mentions = Counter({key: seen.total() for key, seen in forms.items()})
         # A single Chinese mention is any run of characters, and says nothing.
-        self._forms = {
+        usual = {
             key: min(seen, key=lambda form: (not form.islower(), -seen[form]))
             for key, seen in forms.items()
-            if self._mentions[key] > has_han(key)
+            if seen.total() > has_han(key)
         }
-        self._forms |= {term.casefold(): term for term in (*_terms(context), *known)}
+        self._indexed: set[str] = set()
         self._by_sound: dict[str, list[str]] = defaultdict(list)
-        for term in self._forms.values():
-            self._by_sound[sound_key(term)].append(term)
-        self._latin = [term for term in self._forms.values() if not has_han(term)]
-        self._pronounced = [pronounced(term) for term in self._latin]
+        self._latin: list[str] = []
+        self._pronounced: list[str] = []
+        for term in (usual | {term.casefold(): term for term in (*noted, *known)}).values():
+            self._index(term)
 
     def mentions(self, text: str) -> int:
         return self._mentions[text.casefold()]
@@ -96,12 +112,15 @@ class Glossary:
         """Take note of a repair."""
         self._mentions[old.casefold()] -= self.mentions(old) > 0
         self._mentions[new.casefold()] += 1
-        if new.casefold() not in self._forms and rarest(new) < RARE:
-            self._forms[new.casefold()] = new
-            self._by_sound[sound_key(new)].append(new)
-            if not has_han(new):
-                self._latin.append(new)
-                self._pronounced.append(pronounced(new))
+        if new.casefold() not in self._indexed and rarest(new) < RARE:
+            self._index(new)
+
+    def _index(self, term: str) -> None:
+        self._indexed.add(term.casefold())
+        self._by_sound[sound_key(term)].append(term)
+        if not has_han(term):
+            self._latin.append(term)
+            self._pronounced.append(pronounced(term))
 
     def support(self, text: str, but: int = 0) -> float:
         """How much likelier the recording makes this text than it is at large, in nats, with `but` fewer mentions."""
@@ -111,13 +130,13 @@ class Glossary:
     def alike(self, text: str) -> list[str]:
         """The terms that `text` may be a mishearing of. The more ordinary it is, the nearer they have to be."""
         terms = list(self._by_sound.get(sound_key(text), ()))
-        unusual = rarest(text) < UNUSUAL and not has_han(text)
-        if unusual and " " not in text:
+        unusual = rarest(text) < UNUSUAL and not has_han(text) and " " not in text
+        if unusual:
             close = process.extract(
                 pronounced(text), self._pronounced, scorer=Levenshtein.normalized_similarity, score_cutoff=0.5, limit=8
             )
             terms += [self._latin[index] for _, _, index in close]
-        least = _NEAR_UNUSUAL if unusual and " " not in text else _NEAR
+        least = _NEAR_UNUSUAL if unusual else _NEAR
         return [term for term in dict.fromkeys(terms) if may_stand_for(text, term) and likeness(text, term) >= least]
 
 
@@ -129,7 +148,7 @@ def _terms(text: str) -> list[str]:
     for word in words:
         named = word.text[0].isupper() and text[: word.start].rstrip()[-1:].isalpha()
         if (
-            "'" not in word.text
+            not _CONTRACTION.search(word.text)
             and len(word.text) > 2
             and is_wording(word.text)
             and (rarest(word.text) < RARE or named)

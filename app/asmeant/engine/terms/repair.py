@@ -13,14 +13,13 @@ from asmeant.engine.terms.agent import ChatDecider
 from asmeant.engine.terms.ear import Ear
 from asmeant.engine.terms.glossary import Glossary
 from asmeant.engine.terms.record import Record, TermChange, TimedText
+from asmeant.engine.terms.scenes import MARGIN_S
 from asmeant.recognizer.base import Recognizer
 from asmeant.refiner.chat import Chat, load_chat
 from asmeant.sound import RATE, Audio
 from asmeant.text.script import tidy_chinese, traditional
 from asmeant.text.window import Passage
 from asmeant.text.words import Replacement, has_han, substitute
-
-_MARGIN_S = 0.25
 
 
 def repair_terms(
@@ -60,7 +59,7 @@ def repair_terms(
 
 def repair_passages(passages: list[Passage], audio: Audio, parts: Parts) -> list[Passage]:
     def audio_of(index: int) -> Audio:
-        start_s, end_s = passages[index].start_s - _MARGIN_S, passages[index].end_s + _MARGIN_S
+        start_s, end_s = passages[index].start_s - MARGIN_S, passages[index].end_s + MARGIN_S
         return audio[max(0, round(start_s * RATE)) : round(end_s * RATE)]
 
     settings = parts.style.settings

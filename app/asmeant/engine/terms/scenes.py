@@ -13,7 +13,7 @@ from asmeant.text.frequency import commonness
 from asmeant.text.words import has_han, keys
 
 LONGEST_S = 28
-_MARGIN_S = 0.25
+MARGIN_S = 0.25
 _EVERYDAY = 4
 _ENGLISH_SHARE = 0.7
 _KANA = re.compile("[\u3040-\u30ff]")
@@ -31,8 +31,8 @@ def scenes(lines: Sequence[TimedText], languages: Sequence[str]) -> list[Scene]:
     length_s = 0.0
     for stretch in _stretches(lines):
         language = _language(" ".join(lines[index].text for index in stretch), languages)
-        more_s = lines[stretch[-1]].end_s - lines[stretch[0]].start_s + 2 * _MARGIN_S
-        if not language or not 2 * _MARGIN_S < more_s <= LONGEST_S:
+        more_s = lines[stretch[-1]].end_s - lines[stretch[0]].start_s + 2 * MARGIN_S
+        if not language or not 2 * MARGIN_S < more_s <= LONGEST_S:
             continue
         if found and found[-1].language == language and length_s + more_s <= LONGEST_S:
             found[-1] = Scene((*found[-1].lines, *stretch), language)
@@ -48,7 +48,7 @@ def sound(scene: Scene, lines: Sequence[TimedText], audio_of: Callable[[int], Au
     timed, clips = [lines[index] for index in scene.lines], [audio_of(index) for index in scene.lines]
     given_s = max(len(clip) / RATE - (line.end_s - line.start_s) for line, clip in zip(timed, clips, strict=True)) / 2
     gaps_s = (abs(after.start_s - before.end_s) for before, after in pairwise(timed))
-    margins_s = [_MARGIN_S, *(min(_MARGIN_S, gap_s / 2) for gap_s in gaps_s), _MARGIN_S]
+    margins_s = [MARGIN_S, *(min(MARGIN_S, gap_s / 2) for gap_s in gaps_s), MARGIN_S]
     pieces = []
     for line, clip, (before_s, after_s) in zip(timed, clips, pairwise(margins_s), strict=True):
         start_s = min(max(given_s, 0), line.start_s)
@@ -63,7 +63,7 @@ def _stretches(lines: Sequence[TimedText]) -> list[list[int]]:
     ending: dict[float, list[int]] = {}
     for index, line in enumerate(lines):
         stretch = ending.pop(line.start_s, None)
-        if stretch is None or line.end_s - lines[stretch[0]].start_s + 2 * _MARGIN_S > LONGEST_S:
+        if stretch is None or line.end_s - lines[stretch[0]].start_s + 2 * MARGIN_S > LONGEST_S:
             found.append(stretch := [])
         stretch.append(index)
         ending[line.end_s] = stretch
