@@ -1,7 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 from huggingface_hub import hf_hub_download
+from typer.testing import CliRunner
 
 from asmeant.audio.voice import Voice
+from asmeant.cli.commands import app
 from asmeant.errors import AsmeantError
 from asmeant.text.words import Refined
 from support.benchmark import bench, bench_runs, write_rows
@@ -54,6 +58,41 @@ def test_a_repair_needs_a_window_that_reaches_it(cases, whoops):
 def test_refiners_are_compared_in_one_table(cases, whoops):
     table = bench("--cases", cases, "--refiner", "a", "--refiner", "b", "--window", 2).split("## Compared")[1]
     assert [line.split("|")[1].strip() for line in table.strip().splitlines()[2:]] == ["a, K=2", "b, K=2"]
+
+
+def test_a_refiner_that_failed_is_not_credited_with_its_stand_ins_scores(cases, monkeypatch):
+    def load(settings, notify, _):
+        notify("The Refiner runs on the CPU")
+
+        def refine(words):
+            if settings.refiner == "server":
+                notify("The small Refiner stands in")
+            return Refined(list(words))
+
+        return refine
+
+    monkeypatch.setattr("asmeant.bench.accuracy.load_refiner", load)
+    runs = bench_runs("--cases", cases, "--refiner", "server", "--refiner", "small", "--window", 2)
+    assert list(runs) == ["server, K=2, with a stand-in", "small, K=2"]
+
+
+def test_a_wrong_refiner_is_found_before_any_run(cases, monkeypatch):
+    monkeypatch.setattr("asmeant.bench.accuracy.Bench._run", lambda *_: pytest.fail("a run began"))
+    with pytest.raises(AsmeantError, match="no Refiner named smal"):
+        bench("--cases", cases, "--refiner", "off", "--refiner", "smal")
+
+
+def test_two_voices_for_one_language_are_refused(cases, monkeypatch):
+    monkeypatch.setattr("asmeant.bench.systems.Voice", lambda _: SimpleNamespace(chinese=False))
+    with pytest.raises(AsmeantError, match="one --voice for each language"):
+        bench("--cases", cases, "--voice", "amy.onnx", "--voice", "joe.onnx")
+
+
+def test_an_option_before_the_benchmarks_name_is_not_ignored(cases):
+    options = ["--cases", str(cases), "--refiner", "off"]
+    assert CliRunner().invoke(app, ["bench", "accuracy", *options]).exit_code == 0
+    with pytest.raises(AsmeantError, match="Options go after the word accuracy"):
+        CliRunner().invoke(app, ["bench", "--limit", "1", "accuracy", *options], catch_exceptions=False)
 
 
 def test_a_limit_takes_cases_from_the_whole_set():

@@ -3,7 +3,8 @@ from dataclasses import astuple
 
 import pytest
 
-from asmeant.bench.terms import Recording, count_errors, load_recordings, measure, total
+from asmeant.bench.manifest import Recording
+from asmeant.bench.terms import count_errors, load_recordings, measure, total
 from asmeant.errors import InputError
 from support.speech import DINNER, scripted_parts
 
@@ -25,8 +26,10 @@ def test_the_biased_rate_counts_only_errors_on_rare_words(heard, rare, every):
 def test_half_of_the_recordings_are_for_tuning(tmp_path):
     rows = [{"id": name, "path": "a.flac", "text": "a", "rare_words": ["a"]} for name in "abcd"]
     manifest = tmp_path / "manifest.jsonl"
-    manifest.write_text("\r\n".join(map(json.dumps, [{"id": "short"}, *rows])), encoding="utf-8-sig")
-    assert [[r.name for r in load_recordings(manifest, tuning)] for tuning in (True, False)] == [["a", "b"], ["c", "d"]]
+    manifest.write_text(
+        "\r\n".join(map(json.dumps, [{"id": "short", "path": "b.flac", "text": "b"}, *rows])), encoding="utf-8-sig"
+    )
+    assert [[r.id for r in load_recordings(manifest, tuning)] for tuning in (True, False)] == [["a", "b"], ["c", "d"]]
 
 
 @pytest.mark.parametrize("content", [None, "", "[1]", "{", '{"rare_words": ["a"]}'])
@@ -41,5 +44,5 @@ def test_a_bad_manifest_is_named(tmp_path, content):
 def test_a_recording_is_scored_before_and_after():
     said = "We met Torvane. We told Torvane. So did Torvane."
     parts = scripted_parts(["We met Torvane.", "We told Torvane.", "So did Torvayne.", said], refiner="off")
-    result = total([measure(Recording("dinner", DINNER, said, ["torvane"]), parts)])
+    result = total([measure(Recording(id="dinner", path=DINNER, text=said, rare_words=["torvane"]), parts)])
     assert str(result).startswith("All: rare-word errors 1 → 0 of 3 (-100.0%), B-WER 33.3 → 0.0, WER 11.11 → 0.00")

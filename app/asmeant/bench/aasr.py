@@ -9,10 +9,10 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from asmeant.audio.files import read_audio
-from asmeant.bench.cases import LARGEST_MB, PASSTHROUGH, Case, Text, parse
+from asmeant.bench.cases import PASSTHROUGH, Case, Text
+from asmeant.bench.rows import read_object
 from asmeant.bench.rubric import Dimension, Mark, tokens
 from asmeant.errors import InputError, ServerError
-from asmeant.reading import read_text
 from asmeant.refiner.chat import Chat
 from asmeant.sound import Audio
 from asmeant.text.words import has_han
@@ -89,7 +89,7 @@ class Rubric(BaseModel):
 class Aasr:
     def __init__(self, folder: Path, judge: Chat) -> None:
         path = folder / "rubric.json"
-        items = parse(Rubric, read_text(path, LARGEST_MB), str(path)).items
+        items = read_object(Rubric, path).items
         self._items = {item.source_record_id: item for item in items}
         if not items:
             raise InputError(f'{path} has no items with the status "success"')

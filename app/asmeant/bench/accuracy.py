@@ -1,7 +1,7 @@
 """Runs systems over cases."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -55,6 +55,19 @@ class Run:
         return [result for result in self.results + self.fluent if result.missed]
 
 
+class _Entrant:
+    """A Refiner that fails hands over to a simpler one, whose scores must not pass for its own."""
+
+    def __init__(self, settings: Settings, notify: Notify, progress: Progress | None) -> None:
+        self._notify = notify
+        self.style = Style(settings, load_refiner(settings, self._told, progress))
+        self.failed = False  # what it says as it loads is no failure
+
+    def _told(self, message: str) -> None:
+        self.failed = True
+        self._notify(message)
+
+
 @dataclass(frozen=True)
 class Bench:
     cases: Sequence[Case]
@@ -70,16 +83,17 @@ class Bench:
         progress: Progress | None = None,
     ) -> Iterator[Run]:
         """The baseline, if there is one, then each Refiner at each K. None for K is one pass."""
+        # A wrong name must not wait to be found until the runs before it are done, and then lose them.
+        entrants = [_Entrant(settings, notify, progress) for settings in refiners]
         if self.hearing:
             yield self._run(STOCK, systems.stock_whisper(self.hearing.whisper_folder, self.hearing.sound))
         elif self.pairs:
             yield self._run(AS_SPOKEN, systems.as_spoken)
-        for settings in refiners:
-            # The user's dictionary and script would make the scores differ from anyone else's.
-            style = Style(settings.changed(chinese_script="simplified"), load_refiner(settings, notify, progress))
+        for entrant in entrants:
             for window in windows:
-                name = f"{settings.refiner}, {f'K={window}' if window else 'offline'}"
-                yield self._run(name, self._ours(style, window))
+                name = f"{entrant.style.settings.refiner}, {f'K={window}' if window else 'offline'}"
+                run = self._run(name, self._ours(entrant.style, window))
+                yield replace(run, name=f"{name}, with a stand-in") if entrant.failed else run
 
     def _ours(self, style: Style, window: int | None) -> System:
         style = style.changed(window_chunks=window) if window else style

@@ -5,20 +5,18 @@ import re
 from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from asmeant import paths
+from asmeant.bench.rows import read_rows
 from asmeant.bench.rubric import Check, holds
 from asmeant.errors import InputError
-from asmeant.reading import read_text
 
 SETS = ("dev", "unseen", "hard")
-LARGEST_MB = 50
 PASSTHROUGH = "passthrough"
 
-Model = TypeVar("Model", bound=BaseModel)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _PAUSE = re.compile(r" ?\| ?")
@@ -72,21 +70,10 @@ class Case(BaseModel):
         return Case(id=f"{self.id} (fluent)", lang=self.lang, oral=self.clean, clean=self.clean, kind=PASSTHROUGH)
 
 
-def parse(model: type[Model], json_text: str, place: str) -> Model:
-    try:
-        return model.model_validate_json(json_text)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"]))
-        raise InputError(": ".join(filter(None, [place, field, fault["msg"]]))) from error
-
-
 def load_cases(name: str) -> list[Case]:
     """One of the sets that we ship, or a file."""
     path = paths.RESOURCES / "bench" / f"{name}.jsonl" if name in SETS else Path(name)
-    lines = enumerate(read_text(path, LARGEST_MB).split("\n"), 1)
-    cases = [parse(Case, line, f"{path}, line {number}") for number, line in lines if line.strip()]
-    if not cases:
+    if not (cases := read_rows(Case, path)):
         raise InputError(f"{path} has no cases")
     return cases
 

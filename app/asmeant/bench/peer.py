@@ -10,24 +10,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import PIPE, Popen
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from asmeant import hardware
 from asmeant.bench.speed_clips import Clip
-from asmeant.bench.timeline import Timeline
+from asmeant.bench.timeline import Peer, Timeline
 from asmeant.errors import InputError, ModelError
 from asmeant.recognizer.models import KNOWN
 from asmeant.sound import RATE, Audio, to_pcm
-
-if TYPE_CHECKING:
-    from asmeant.bench.speed import Peer
 
 _DRIVER = Path(__file__).with_name("peer_driver.py")
 _WARM_UP_S = 3
 
 
 @contextmanager
-def running_peer(name: str, python: Path, folder: Path, warm_up: Clip) -> Iterator["Peer"]:
+def running_peer(name: str, python: Path, folder: Path, warm_up: Clip) -> Iterator[Peer]:
     """The peer stays loaded. It polls even when idle, so it is suspended between clips."""
     if sys.platform == "win32":
         raise InputError("A peer can be timed only on Linux and macOS")
@@ -79,5 +76,5 @@ def _ask(process: Popen[str], request: str) -> str:
 
 
 def _signal(process: Popen[str], number: int) -> None:
-    with suppress(ProcessLookupError):
+    with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for a group that has just died
         os.killpg(process.pid, number)

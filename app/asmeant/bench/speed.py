@@ -1,34 +1,29 @@
 """Speed beside stock faster-whisper and a streaming peer: one model, one run, the same cores."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from faster_whisper import BatchedInferencePipeline, WhisperModel
 from tqdm import tqdm
 
-from asmeant import hardware
-from asmeant.bench.rates import error_rate
+from asmeant.bench.rates import error_rate, rate_name
 from asmeant.bench.speed_clips import Clip, Clips
-from asmeant.bench.timeline import Timeline
+from asmeant.bench.stock import Stock
+from asmeant.bench.timeline import Peer, Timeline
 from asmeant.engine.live import play
 from asmeant.engine.parts import Parts
 from asmeant.engine.pipeline import transcribe
 from asmeant.engine.transcript import raw_of, text_of
-from asmeant.sound import Audio
 from asmeant.text.window import Update
-from asmeant.text.words import keys
 
 Row = tuple[str, str]
-Peer = Callable[[Audio, str], Timeline]
 
 
 class SpeedBench:
-    def __init__(self, parts: Parts, folder: Path, clips: Clips, peer: Peer | None, limit: int) -> None:
-        self._parts, self._clips, self._peer, self._limit = parts, clips, peer, limit
-        self._stock = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=hardware.threads())
-        self._stock_text(clips.speech[0])
+    def __init__(self, parts: Parts, stock: Stock, clips: Clips, peer: Peer | None, limit: int) -> None:
+        self._parts, self._stock, self._clips, self._peer, self._limit = parts, stock, clips, peer, limit
+        for warm_up in (stock.greedy, stock.batched):  # the second loads a VAD
+            warm_up(clips.speech[0].audio, clips.speech[0].language)
 
     def latency(self) -> Iterator[Row]:
         for name, clips in (("5 s", self._clips.short()), ("20 s and more", self._clips.long())):
@@ -41,7 +36,7 @@ class SpeedBench:
             if clips := [clip for clip in self._clips.speech if clip.language == language]:
                 texts = [clip.text for clip in clips]
                 ours = [raw_of(transcribe(clip.audio, self._parts)) for clip in _progress(clips, measure)]
-                stock = [self._stock_text(clip) for clip in _progress(clips, f"Stock {measure}")]
+                stock = [self._stock.greedy(clip.audio, language) for clip in _progress(clips, f"Stock {measure}")]
                 yield f"{measure} of {len(clips)} clips, {language}", _rates(texts, ours=ours, stock=stock)
 
     def noise(self) -> Iterator[Row]:
@@ -49,14 +44,14 @@ class SpeedBench:
         yield "Noise clips that give text", " ".join([f"{len(typed)} of {len(self._clips.noise)}", *typed])
 
     def files(self) -> Iterator[Row]:
-        batched = BatchedInferencePipeline(self._stock)
         for clip in self._clips.recordings[: self._limit]:
             began = time.perf_counter()
             ours = raw_of(transcribe(clip.audio, self._parts))
             middle = time.perf_counter()
-            stock = "".join(part.text for part in batched.transcribe(clip.audio, clip.language, beam_size=1)[0])
+            stock = self._stock.batched(clip.audio, clip.language)
             times = f"ours {middle - began:.1f} s, batched {time.perf_counter() - middle:.1f} s"
-            yield f"File of {clip.seconds:.0f} s", f"{times}; WER {_rates([clip.text], ours=[ours], stock=[stock])}"
+            rates = _rates([clip.text], ours=[ours], stock=[stock])
+            yield f"File of {clip.seconds:.0f} s", f"{times}; {rate_name(clip.text).upper()} {rates}"
 
     def _latency(self, name: str, clips: Sequence[Clip]) -> Iterator[Row]:
         waits: dict[str, list[float]] = {"ours": [], "stock": [], "peer": []}
@@ -65,9 +60,9 @@ class SpeedBench:
         erased = kept = 0
         for clip in _progress(clips, name):
             began = time.perf_counter()
-            texts["stock"].append(self._stock_text(clip))
+            texts["stock"].append(self._stock.greedy(clip.audio, clip.language))
             waits["stock"].append(time.perf_counter() - began)
-            spoken = self._word_times(clip)
+            spoken = self._stock.word_ends(clip.audio, clip.language)
             timeline, raw = self._live(clip)
             erased, kept = erased + timeline.erased(), kept + len(timeline.text)
             timelines = {"ours": timeline} | ({"peer": self._peer(clip.audio, clip.language)} if self._peer else {})
@@ -91,13 +86,6 @@ class SpeedBench:
 
         play(clip.audio, self._parts, on_update)
         return Timeline(shown), raw_of(settled)
-
-    def _stock_text(self, clip: Clip) -> str:
-        return "".join(part.text for part in self._stock.transcribe(clip.audio, clip.language, beam_size=1)[0])
-
-    def _word_times(self, clip: Clip) -> list[tuple[str, float]]:
-        parts = self._stock.transcribe(clip.audio, clip.language, beam_size=1, word_timestamps=True)[0]
-        return [(key, word.end) for part in parts for word in part.words for key in keys(word.word)]
 
 
 def _progress(clips: Sequence[Clip], name: str) -> "tqdm[Clip]":

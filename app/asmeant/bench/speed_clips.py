@@ -1,6 +1,5 @@
 """The recordings that the speed benchmark uses, from a folder with a manifest."""
 
-import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,8 +7,8 @@ import numpy as np
 
 from asmeant.audio.files import read_audio
 from asmeant.audio.vad import FRAME, Vad
+from asmeant.bench.manifest import Recording, load_manifest
 from asmeant.errors import InputError
-from asmeant.reading import read_text
 from asmeant.sound import RATE, Audio, silence
 
 SHORT_S = (4, 6.5)
@@ -37,6 +36,10 @@ class Clips:
     recordings: list[Clip]
     """Those of several minutes."""
 
+    @property
+    def languages(self) -> list[str]:
+        return [*dict.fromkeys(clip.language for clip in self.speech + self.recordings)]
+
     def short(self) -> list[Clip]:
         return [clip for clip in map(_up_to_last_word, self.speech) if SHORT_S[0] <= clip.seconds <= SHORT_S[1]]
 
@@ -55,29 +58,18 @@ class Clips:
 
 def load_clips(manifest: Path, tuning: bool) -> Clips:
     """Every other speech row is for tuning, and the rest for reporting. All noise is in both."""
-    try:
-        rows = [json.loads(line) for line in read_text(manifest).splitlines() if line.strip()]
-        spoken = [row for row in rows if row["text"]][0 if tuning else 1 :: 2]
-        speech, noise = (
-            [
-                Clip(row["id"], row["lang"] or "en", row["text"], read_audio(audio_path(manifest, row["path"])))
-                for row in part
-            ]
-            for part in (spoken, [row for row in rows if not row["text"]])
+    rows = load_manifest(manifest)
+    spoken = [_clip(row) for row in [row for row in rows if row.text][0 if tuning else 1 :: 2]]
+    if not (speech := [clip for clip in spoken if clip.seconds <= _WHOLE_CLIP_S]):
+        raise InputError(
+            f"{manifest} lists too few clips with text and of up to {_WHOLE_CLIP_S} s: half are for tuning"
         )
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{manifest} must hold one JSON object a line, with id, path, lang and text") from error
-    return Clips(
-        [clip for clip in speech if clip.seconds <= _WHOLE_CLIP_S],
-        noise,
-        [clip for clip in speech if clip.seconds > _WHOLE_CLIP_S],
-    )
+    noise = [_clip(row) for row in rows if not row.text]
+    return Clips(speech, noise, [clip for clip in spoken if clip.seconds > _WHOLE_CLIP_S])
 
 
-def audio_path(manifest: Path, given: str) -> Path:
-    """Paths start from the manifest's folder, or from its name."""
-    folder = manifest.resolve().parent
-    return folder / given.removeprefix(f"{folder.name}/")
+def _clip(row: Recording) -> Clip:
+    return Clip(row.id, row.lang, row.text, read_audio(row.path))
 
 
 def _up_to_last_word(clip: Clip) -> Clip:

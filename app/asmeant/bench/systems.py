@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from faster_whisper import WhisperModel
-
-from asmeant import hardware, paths
+from asmeant import paths
 from asmeant.audio.files import read_audio
 from asmeant.audio.voice import Voice
 from asmeant.bench.cases import Case
+from asmeant.bench.stock import Stock
 from asmeant.engine.parts import Parts
 from asmeant.engine.pipeline import transcribe
 from asmeant.engine.transcript import Style, raw_of, refine_text, text_of
+from asmeant.errors import InputError
 from asmeant.recognizer.base import Recognizer
 from asmeant.refiner.load import unchanged
 from asmeant.sound import Audio, to_wav
@@ -64,13 +64,13 @@ def from_audio(style: Style, offline: bool, recognizer: Recognizer, sound: Sound
 
 
 def stock_whisper(folder: Path, sound: Sound) -> System:
-    """faster-whisper's defaults. It is told the language, and is not marked down for its choice of script."""
-    model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=hardware.threads())
+    """It is not marked down for its choice of script."""
+    stock = Stock(folder)
 
     def run(case: Case) -> Output:
         audio = sound(case)
         start = time.perf_counter()
-        text = "".join(segment.text for segment in model.transcribe(audio, case.lang)[0]).strip()
+        text = stock.with_defaults(audio, case.lang)
         return Output(tidy_chinese(text) if case.lang == "zh" else text, total_s=time.perf_counter() - start)
 
     return run
@@ -81,6 +81,8 @@ class Speakers:
 
     def __init__(self, files: Sequence[Path]) -> None:
         self.voices = {"zh" if voice.chinese else "en": voice for voice in map(Voice, files)}
+        if len(self.voices) < len(files):
+            raise InputError("Give one --voice for each language: two of these speak the same")
 
     def __call__(self, case: Case) -> Audio:
         voice = self.voices[case.lang]

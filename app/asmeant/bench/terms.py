@@ -1,6 +1,5 @@
 """Term repair on long recordings: the errors on rare words and on all words, before and after."""
 
-import json
 import time
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -9,22 +8,14 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from asmeant.audio.files import read_audio
+from asmeant.bench.manifest import Recording, load_manifest
 from asmeant.bench.rates import units
-from asmeant.bench.speed_clips import audio_path
 from asmeant.engine.parts import Parts
 from asmeant.engine.pipeline import transcribe
 from asmeant.engine.terms import repair_passages
 from asmeant.engine.transcript import text_of
 from asmeant.errors import InputError
 from asmeant.sound import RATE
-
-
-@dataclass(frozen=True)
-class Recording:
-    name: str
-    path: Path
-    text: str
-    rare_words: list[str]
 
 
 @dataclass(frozen=True)
@@ -66,19 +57,9 @@ class Result:
 
 def load_recordings(manifest: Path, tuning: bool) -> list[Recording]:
     """Of the rows that list rare words, the first half is for tuning and the rest for reporting."""
-    try:
-        rows = [json.loads(line) for line in manifest.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
-        found = [
-            Recording(row["id"], audio_path(manifest, row["path"]), str(row["text"]), [*map(str, row["rare_words"])])
-            for row in rows
-            if row.get("rare_words")
-        ]
-    except OSError as error:
-        raise InputError(f"Cannot read {manifest}: {error.strerror}") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{manifest} must hold one JSON object a line, with id, path, text and rare_words") from error
+    found = [row for row in load_manifest(manifest) if row.text and row.rare_words]
     if not (chosen := found[: len(found) // 2] if tuning else found[len(found) // 2 :]):
-        raise InputError(f"{manifest} lists too few recordings with rare_words")
+        raise InputError(f"{manifest} lists too few recordings with text and rare_words")
     return chosen
 
 
@@ -98,7 +79,7 @@ def measure(recording: Recording, parts: Parts) -> Result:
     repaired = repair_passages(heard, audio, parts)
     repair_s = time.perf_counter() - start
     before, after = (count_errors(recording.text, text_of(p), recording.rare_words) for p in (heard, repaired))
-    return Result(recording.name, before, after, len(audio) / RATE, repair_s)
+    return Result(recording.id, before, after, len(audio) / RATE, repair_s)
 
 
 def total(results: list[Result]) -> Result:

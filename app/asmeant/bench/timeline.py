@@ -1,11 +1,12 @@
 """What a text field showed over time, and the figures that follow from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
+from asmeant.sound import Audio
 from asmeant.text.diff import tail_edit
 from asmeant.text.words import keys
 
@@ -37,3 +38,7 @@ class Timeline:
                     for index in range(block.src_start, block.src_end):
                         first.setdefault(index, time_s)
         return [time_s - spoken[index][1] for index, time_s in first.items()]
+
+
+Peer = Callable[[Audio, str], Timeline]
+"""Another live transcriber. It takes a clip and its language."""

@@ -34,7 +34,9 @@ def accuracy(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")] = False,
 ) -> None:
     """Measure how well what is said becomes what was meant."""
-    if context.invoked_subcommand:
+    if command := context.invoked_subcommand:
+        if any(context.params.values()):
+            raise InputError(f"Options go after the word {command}")
         return
     if sum(source is not None for source in (cases, pairs, aasr)) > 1:
         raise InputError("Give only one of --cases, --pairs and --aasr")
@@ -44,13 +46,14 @@ def accuracy(
         raise InputError("Give either --from-text or --voice")
     if model and not voices and (from_text or not aasr):
         raise InputError("--model needs audio: give --voice, or --aasr without --from-text")
-    settings = settings_with(model=model)
-    each_refiner = [settings.changed(refiner=name) for name in dict.fromkeys(refiners or [settings.refiner])]
-    sizes = [settings.changed(window_chunks=size).window_chunks for size in dict.fromkeys(windows or [])]
 
     from asmeant.bench import report
     from asmeant.bench.cases import load_cases
+    from asmeant.bench.standard import standard
 
+    settings = standard(settings_with(model=model))
+    each_refiner = [settings.changed(refiner=name) for name in dict.fromkeys(refiners or [settings.refiner])]
+    sizes = [settings.changed(window_chunks=size).window_chunks for size in dict.fromkeys(windows or [])]
     if aasr:
         bench = _aasr_bench(aasr, settings, from_text, limit)
     else:
@@ -93,12 +96,12 @@ def _aasr_bench(folder: Path, settings: "Settings", from_text: bool, limit: int 
 
 
 def _hearing(sound: "Sound", settings: "Settings") -> "Hearing":
-    """Whisper on this machine, never a server, so that ours and stock have the same weights."""
+    """Whisper on this CPU, never a server or a GPU, so that ours and stock have the same weights and cores."""
     from asmeant.bench.accuracy import Hearing
     from asmeant.recognizer.load import automatic_model, load_recognizer
     from asmeant.recognizer.models import fetch
 
     with download_bars() as progress:
         folder = fetch(automatic_model(progress) if settings.model == "auto" else settings.model, progress)
-        local = settings.changed(model=str(folder), transcription_server="")
+        local = settings.changed(model=str(folder), transcription_server="", device="cpu")
         return Hearing(sound, load_recognizer(local, progress, notify), folder)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from asmeant.cli.common import RefinerOption, download_bars, parts_for, settings_with
+from asmeant.cli.common import RefinerOption, download_bars, notify, settings_with
 from asmeant.errors import InputError
 
 
@@ -33,27 +33,31 @@ def speed(
     tuning: Annotated[bool, typer.Option("--tuning", help="Use the half of the clips that is for tuning.")] = False,
     refiner: RefinerOption = None,
     peer: Annotated[PeerName | None, typer.Option(help="A live transcriber to time as well.")] = None,
-    peer_python: Annotated[Path | None, typer.Option(metavar="PATH", help="The Python that has the peer.")] = None,
+    peer_python: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The Python, 3.11 or later, that has the peer.")
+    ] = None,
 ) -> None:
     """Time dictation on the CPU, beside stock faster-whisper."""
     from asmeant.bench.peer import running_peer
     from asmeant.bench.speed import SpeedBench
     from asmeant.bench.speed_clips import load_clips
+    from asmeant.bench.standard import standard, without_dictionary
+    from asmeant.bench.stock import Stock
     from asmeant.recognizer.models import fetch
 
     if (peer is None) != (peer_python is None):
         raise InputError("Give --peer and --peer-python together")
     clips = load_clips(manifest, tuning)
-    if not clips.speech:
-        raise InputError(f"{manifest} lists too few clips of speech")
+    settings = standard(settings_with(refiner=refiner, device="cpu", transcription_server=""))
+    settings = settings.changed(languages=[*dict.fromkeys([*settings.languages, *clips.languages])])
     for model in models or ["base", "small"]:
         with download_bars() as progress:
             folder = fetch(model, progress)
-        ours = parts_for(settings_with(model=model, refiner=refiner, device="cpu"))
+            ours = without_dictionary(settings.changed(model=model), notify, progress)
         with (
             running_peer(peer, peer_python, folder, clips.speech[0]) if peer and peer_python else nullcontext() as play
         ):
-            bench = SpeedBench(ours, folder, clips, play, limit)
+            bench = SpeedBench(ours, Stock(folder), clips, play, limit)
             print(model)
             for part in parts or Part:
                 for name, figures in getattr(bench, part)():

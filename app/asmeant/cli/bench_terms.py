@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from asmeant.cli.common import ModelOption, parts_for, settings_with
+from asmeant.cli.common import ModelOption, download_bars, notify, settings_with
+from asmeant.errors import SettingsError
 
 
 def terms(
@@ -17,20 +18,17 @@ def terms(
     chat: Annotated[bool, typer.Option("--chat", help="Let the chat model in your settings decide.")] = False,
 ) -> None:
     """Measure term repair: errors on rare words and on all words, with no dictionary and no Refiner."""
-    from dataclasses import replace
-
+    from asmeant.bench.standard import standard, without_dictionary
     from asmeant.bench.terms import load_recordings, measure, total
-    from asmeant.errors import SettingsError
-    from asmeant.text.dictionary import Dictionary
 
     recordings = load_recordings(manifest, tuning)
-    settings = settings_with(model=model, refiner="off", spoken_commands=False)
+    settings = standard(settings_with(model=model)).changed(refiner="off", spoken_commands=False)
     if not chat:
         settings = settings.changed(chat_server="", chat_model="")
     elif not (settings.chat_server or settings.chat_model):
         raise SettingsError("--chat needs a chat model: choose one in the settings")
-    parts = parts_for(settings)
-    parts = replace(parts, style=replace(parts.style, dictionary=Dictionary([])))
+    with download_bars() as progress:
+        parts = without_dictionary(settings, notify, progress)
     results = []
     for recording in recordings:
         results.append(measure(recording, parts))
