@@ -100,6 +100,13 @@ def test_ordinary_files_give_the_same_words_and_a_bad_one_is_named(tmp_path, whi
     assert all(" ".join(part["text"] for part in record["segments"]) == record["text"] for record in records)
 
 
+def test_a_failed_term_repair_still_gives_the_transcript(whisper_folder, home):
+    (home / "settings.toml").write_text("chat_model = 'missing.gguf'")
+    code, out, error = asmeant("transcribe", DINNER, "--model", whisper_folder("base"), "--repair-terms")
+    assert (code, keys(out)) == (1, keys(DINNER_MEANT))
+    assert "not repaired" in error and "missing.gguf" in error
+
+
 def test_raw_subtitles_keep_the_correction(whisper_folder):
     code, out, _ = asmeant("transcribe", DINNER, "--model", whisper_folder("base"), "--raw", "--format", "srt")
     assert code == 0

@@ -9,7 +9,7 @@ import typer
 from tqdm import tqdm
 
 from asmeant.cli.common import ModelOption, RefinerOption, WindowOption, notify, parts_for, settings_with
-from asmeant.errors import InputError, ServerError
+from asmeant.errors import AsmeantError, InputError, ServerError
 
 if TYPE_CHECKING:
     from asmeant.engine.parts import Parts
@@ -57,7 +57,8 @@ def transcribe(
             printer = _EditPrinter() if events else None
             passages = _passages(path, audio, parts, realtime, printer)
             if repair_terms:
-                passages = _repaired(passages, audio, parts)
+                repaired = _repaired(path, passages, audio, parts)
+                passages, failed = repaired or passages, failed or repaired is None
             if printer:
                 printer.replace_all(passages)
             else:
@@ -116,10 +117,15 @@ def _passages(
     return passages
 
 
-def _repaired(passages: "list[Passage]", audio: "Audio", parts: "Parts") -> "list[Passage]":
+def _repaired(path: Path, passages: "list[Passage]", audio: "Audio", parts: "Parts") -> "list[Passage] | None":
+    """None after a fault, which must not cost the user the transcript."""
     from asmeant.engine.terms import repair_passages
 
-    return repair_passages(passages, audio, parts)
+    try:
+        return repair_passages(passages, audio, parts)
+    except AsmeantError as error:
+        notify(f"{path}: its terms are not repaired: {error}")
+        return None
 
 
 def _rendered(path: Path, passages: "list[Passage]", output: Format) -> str:

@@ -34,16 +34,16 @@ def is_chinese_word(text: str) -> bool:
 
 @cache
 def _zipf(language: str) -> dict[str, float]:
-    return dict(_listed(language, "small" if language == "zh" else "large", _RAREST))
+    return dict(listed(language, "small" if language == "zh" else "large", _RAREST))
 
 
 @cache
 def _chinese_words() -> str:
     """One string, as a set of them would hold over 30 MB."""
-    return f" {' '.join(word for word, _ in _listed('zh', 'large', _RAREST_CHINESE))} "
+    return f" {' '.join(word for word, _ in listed('zh', 'large', _RAREST_CHINESE))} "
 
 
-def _listed(language: str, size: str, rarest: float) -> Iterator[tuple[str, float]]:
+def listed(language: str, size: str, rarest: float) -> Iterator[tuple[str, float]]:
     # wordfreq's own look-up needs a Chinese segmenter, and keeps the whole list twice.
     path = wordfreq.available_languages(size)[language]
     bands = ((9 + math.log10(wordfreq.cB_to_freq(-n)), words) for n, words in enumerate(wordfreq.read_cBpack(path)))

@@ -14,7 +14,7 @@ from asmeant.store import dictionary, exports
 from asmeant.store.meeting_records import Change, Contents, Line
 from asmeant.store.meetings import MeetingStore
 from asmeant.store.tapes import Tape
-from asmeant.text.dictionary import Entry
+from asmeant.text.dictionary import Dictionary, Entry
 
 _MARGIN_S = 0.5  # a line's times are estimates, unless it begins or ends at a pause
 
@@ -79,7 +79,7 @@ def repair(
         lambda index: sound_of(store, meeting, lines[index]),
         parts.recognizer,
         languages=parts.style.settings.languages,
-        known=[entry.written for entry in dictionary.load() if not entry.spoken],
+        known=Dictionary(dictionary.load()).terms,
         context="\n".join([contents.meeting.title, *contents.meeting.speakers.values(), contents.notes]),
         chat=chat,
         on_progress=on_progress,

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-import wordfreq
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from asmeant.text.frequency import listed
 from asmeant.text.sounds import likeness
 
 _NEAR = 0.75
@@ -28,9 +28,7 @@ class Lexicon:
 
     @cached_property
     def _zipf(self) -> dict[str, float]:
-        bands = enumerate(wordfreq.read_cBpack(wordfreq.available_languages("large")["en"]))
-        zipfs = ((wordfreq.cB_to_zipf(-centibels), words) for centibels, words in bands)
-        return {word: zipf for zipf, words in zipfs for word in words if word.isalpha()}
+        return {word: zipf for word, zipf in listed("en", "large", rarest=0) if word.isalpha()}
 
     @cached_property
     def _words(self) -> list[str]:
