@@ -85,6 +85,20 @@ Check the dot env file. | Check the .env file.
 Run it with dash dash dry dash run. | Run it with --dry-run.
 a U S B stick | a USB stick
 the a p i key | the API key
+Call one eight hundred five five five one two one two. | Call 1-800-555-1212.
+My number is two one two five five five oh one four eight. | My number is 212-555-0148.
+plus forty four seven seven zero zero nine zero zero one two three | +447700900123
+ten x faster for one point five k | 10x faster for 1.5k
+a four oh one k | a 401k
+ten eighty p, or nineteen twenty by ten eighty | 1080p, or 1920 by 1080
+H two O | H2O
+It was a dollar fifty. | It was $1.50.
+a four twenty nine error | a 429 error
+Press one for sales. | Press 1 for sales.
+The default value is zero. | The default value is 0.
+Move the meeting to three. | Move the meeting to 3.
+Eight thirty is fine. | 8:30 is fine.
+the twenty twenty five budget | the 2025 budget
 """
 
 UNCHANGED_EN = """
@@ -131,6 +145,14 @@ It's a million dollar question.
 Twelve Angry Men is good.
 That's my two cents.
 We'll build one now.
+Nine times out of ten it works.
+We knew from day one.
+Hindsight is twenty twenty.
+Come back at ten past.
+Seven eleven is open.
+Press one of the keys.
+two x plus three
+Send the call to three or four people.
 """
 
 CONVERTED_ZH = """
@@ -161,6 +183,31 @@ p值是零点零八 | p值是0.08
 打开main点py | 打开main.py
 发到zhang艾特example点com | 发到zhang@example.com
 打开 notes dot txt 看看 | 打开 notes.txt 看看
+会议改到两点了，三点开会 | 会议改到2点了，3点开会
+一点到两点午休 | 1点到2点午休
+八点零五出发 | 8点05出发
+四月三十日十七时 | 4月30日17时
+九零后和零零后 | 90后和00后
+二十四小时内，三到五个工作日 | 24小时内，3到5个工作日
+六块二毛，十二块三毛五，九块九包邮 | 6块2毛，12块3毛5，9块9包邮
+五千一个月，三百八一晚 | 5000一个月，380一晚
+一亿三千万 | 1亿3000万
+增长负百分之二，达到百分之百 | 增长-2%，达到100%
+幸福小区三栋一单元五零一 | 幸福小区3栋1单元501
+七车八排，三杠二零五室 | 7车8排，3-205室
+三、四号线 | 3、4号线
+三分四十五秒 | 3分45秒
+三加五等于八，三比二赢了 | 3加5等于8，3比2赢了
+默认值是零，返回负一 | 默认值是0，返回-1
+A四纸，T一航站楼，四S店，GPT四 | A4纸，T1航站楼，4S店，GPT4
+一三八，一二三四，五六七八 | 13812345678
+尾号七七八八 | 尾号7788
+一二三四五六艾特qq点com | 123456@qq.com
+https冒号斜杠斜杠三w点example点com | https://www.example.com
+访问localhost冒号三千 | 访问localhost:3000
+在斜杠var斜杠log下面 | 在/var/log下面
+加上杠杠force，推到feature杠login | 加上--force，推到feature-login
+打开周报点docx | 打开周报.docx
 """
 
 UNCHANGED_ZH = """
@@ -184,6 +231,17 @@ UNCHANGED_ZH = """
 大三元酒家，二十四史，九一八事变，二元论。
 一點五，三十萬。
 3点半，25元，80%。
+下午一点事都没有，现在一点钱都没有。
+从两点来看，再补充四点，聊到三点问题。
+换小一号的，十块八块的。
+退一万步说，我一万个不愿意。
+大年三十，五月五，十一回家，一九九几年。
+他十分钟爱这本书，觉得十分的好。
+周一比周二忙，第一比第二强。
+结果是一到家就睡。
+方案A三天完成，小A五官端正。
+请按一下，质量杠杠的。
+帮我点txt。
 """
 
 

@@ -21,7 +21,8 @@ def _apply(find: _Finder, words: Sequence[Word]) -> Refined:
 
 
 # Addresses come last, as they are made of the others: "v two slash users".
-_STAGES = chain(*(partial(_apply, find) for find in (codes.find, english.find, chinese.find, addresses.find)))
+_FINDERS = (codes.find, english.find, chinese.find, addresses.find, addresses.find_chinese_files)
+_STAGES = chain(*(partial(_apply, find) for find in _FINDERS))
 
 
 def written_forms(words: Sequence[Word]) -> Refined:

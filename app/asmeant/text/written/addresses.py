@@ -7,22 +7,22 @@ from itertools import pairwise
 
 from asmeant.text.frequency import commonness, is_inflected
 from asmeant.text.grammar import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, PRONOUNS, words
-from asmeant.text.words import Replacement
+from asmeant.text.words import HAN, Replacement
 from asmeant.text.written import vocabulary as v
 from asmeant.text.written.spoken import Number
 
 _MARKS = {
     "dot": ".", "点": ".", "underscore": "_", "下划线": "_", "dash": "-", "hyphen": "-", "横杠": "-", "杠": "-",
     "slash": "/", "forward slash": "/", "斜杠": "/", "colon": ":", "冒号": ":", "colon slash slash": "://",
-    "at": "@", "艾特": "@",
+    "at": "@", "艾特": "@", "冒号斜杠斜杠": "://", "冒号双斜杠": "://",
 }  # fmt: skip
 _MARK = "|".join(sorted(_MARKS, key=len, reverse=True))
-_SPELLED = r"g mail\b|a i\b|(?:[b-z]|a(?= [a-z] [a-z]\b))(?: [a-z]){1,11}\b(?<! [ai])"
+_SPELLED = r"三个?w(?= ?点)|g mail\b|a i\b|(?:[b-z]|a(?= [a-z] [a-z]\b))(?: [a-z]){1,11}\b(?<! [ai])"
 _NAME = rf"(?:{_SPELLED}|[a-z0-9]++(?>(?:[._@/-][a-z0-9]++)*)(?: [0-9]++(?= at ))?)(?!['’])"
 _LINK = re.compile(rf"(?: ?(?=[^\0-~])| |(?<!\S))({_MARK})(?: |(?<=[^\0-~]))({_NAME})", re.IGNORECASE | re.ASCII)
 # A path, a dotfile or a flag at the start of a phrase has an empty first name.
-_START = re.compile(rf"(?<![\w'’.@/-])(?:(?=(?:slash|dot|dash) )|{_NAME})", re.IGNORECASE | re.ASCII)
-_TRIGGER = re.compile(r"\b(?:dot|underscore|slash|dash|colon)\b| at [\w-]+\.\w|[a-z0-9] ?[点下斜艾]", re.IGNORECASE)
+_START = re.compile(rf"(?<![\w'’.@/-])(?:(?=(?:slash|dot|dash) |斜杠|杠杠)|{_NAME})", re.IGNORECASE | re.ASCII)
+_TRIGGER = re.compile(r"\b(?:dot|underscore|slash|dash|colon)\b| at [\w-]+\.\w|[a-z0-9] ?[点下艾冒]|杠", re.IGNORECASE)
 
 _DOMAINS = words("com org net edu gov io co uk ai dev app info biz cn de fr ca au eu nl jp tv xyz local internal")
 _EXTENSIONS = words(
@@ -54,7 +54,15 @@ _ROLES = words(
 )
 _MAIL_CUE = re.compile(r"mail|address|\b(?:sen[dt]|writ|wrote|forward|b?cc|copy|contact|reach|invit)|邮", re.IGNORECASE)
 _EVERYDAY = 4.0
-_FLAG = re.compile(r" ?(dash dash ([a-z]{2,}(?: dash (?!dash)[a-z]{2,}){0,4}))\b", re.IGNORECASE)
+_DASH = re.compile(" dash | ?杠 ?")
+_FLAG = re.compile(
+    rf" ?((?:dash dash |杠杠 ?)([a-z]{{2,}}(?:(?:{_DASH.pattern})(?!dash)[a-z]{{2,}}){{0,4}}))\b",
+    re.IGNORECASE | re.ASCII,
+)
+# 点 is also "click" and "some", so a Chinese file name needs an extension that no button shows.
+_CHINESE_FILE = re.compile(
+    rf"(?<=[{HAN}]{{2}})(?<![我你他再先就要请去后接一有些看])点 ?(docx|xlsx|pptx|txt|md)\b", re.ASCII
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +77,10 @@ class _Name:
     @property
     def key(self) -> str:
         return self.text.lower()
+
+
+def _closed(name: str) -> str:
+    return re.sub("^三个?[wW]", "www", name).replace(" ", "")
 
 
 def _joined(names: list[_Name]) -> str:
@@ -142,7 +154,9 @@ def _written(names: list[_Name], text: str) -> Replacement | None:
     bare_extension = prose and is_file and re.match(" (?:file|extension)", text[end : end + 10])
     if second.mark == "." and first.key not in _RECEIVERS and (second.key in _DOTFILES or bare_extension):
         return Replacement(second.mark_start, end, whole[len(first.text) :].lower())
-    if (not prose and (is_file or slashes > 1)) or _is_identifier(names, _word_before(text, first.start)):
+    # Between Latin names, 杠 and 斜杠 have no other meaning.
+    barred = all("杠" in text[name.mark_start : name.start] for name in names[1:])
+    if (not prose and (is_file or slashes > 1 or barred)) or _is_identifier(names, _word_before(text, first.start)):
         return Replacement(first.start, end, whole)
     return None
 
@@ -163,18 +177,22 @@ def _in_chain(names: list[_Name], text: str) -> Iterator[Replacement]:
             yield written
 
 
+def find_chinese_files(text: str) -> Iterator[Replacement]:
+    return (Replacement(*match.span(), f".{match[1]}") for match in _CHINESE_FILE.finditer(text))
+
+
 def find(text: str) -> Iterator[Replacement]:
     if not _TRIGGER.search(text):
         return
     done = 0
     while start := _START.search(text, done):
-        names = [_Name("", start[0].replace(" ", ""), start.start(), *start.span())]
+        names = [_Name("", _closed(start[0]), start.start(), *start.span())]
         if flag := _FLAG.match(text, start.end()):
-            yield Replacement(*flag.span(1), "--" + flag[2].replace(" dash ", "-"))
+            yield Replacement(*flag.span(1), "--" + _DASH.sub("-", flag[2]))
             done = flag.end()
             continue
         while len(names) < 24 and (link := _LINK.match(text, names[-1].end)):
-            names.append(_Name(_MARKS[link[1].lower()], link[2].replace(" ", ""), link.start(1), *link.span(2)))
+            names.append(_Name(_MARKS[link[1].lower()], _closed(link[2]), link.start(1), *link.span(2)))
         if len(names) > 1:
             yield from _in_chain(names, text)
         done = max(names[-1].end, start.start() + 1)

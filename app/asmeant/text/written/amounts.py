@@ -12,6 +12,7 @@ _POINT = re.compile(r" ?\b(?:point|dot) ")
 _VALUE_BEFORE = words("to is it's was of at be about around equals than below above under over")
 _VAGUE = words("times things reasons ways questions thanks words years miles pieces other different")
 _ONE_IN_PROSE = words("foot degree gig cent penny percentage knot")
+_SUFFIX = rf" ((?-i:[kKxp]))\b(?![-'.]\w| (?:m|rays?|axis|plus|minus|equals|{SPOKEN})\b| [0-9+*=/-])"
 _HALF = r" and a half(?= (\w+))"
 
 
@@ -54,6 +55,15 @@ def _signed(number: Number, written: Replacement) -> Replacement:
     if negative and (not earlier or earlier in _VALUE_BEFORE or (number.after[0] == "degrees" and earlier != "or")):
         return Replacement(written.start - len(sign) - 1, written.end, "-" + written.text)
     return written
+
+
+def suffixed(number: Number) -> Replacement | None:
+    """As in "10x", "1.5k", "401k" and "1080p"."""
+    suffix = number.followed_by(_SUFFIX)
+    if not suffix or number.value == 1 or (suffix[1] == "p" and number.digits not in ("720", "1080")):
+        return None
+    figure = _figure(number.said) if _POINT.search(number.said) else number.digits
+    return number.written(figure + suffix[1], suffix) if figure and figure[-1].isdigit() else None
 
 
 def dotted(number: Number) -> Replacement | None:
@@ -113,7 +123,8 @@ def _is_figure_of_speech(number: Number) -> bool:
 def _is_setting(number: Number) -> bool:
     """As in "set the retries to five"."""
     is_value = number.before[0] in ("to", "at") and number.after[0] in v.PHRASE_ENDS and number.value != 1
-    return is_value and not v.SETTING_CUES.isdisjoint(number.before)
+    stated = number.before[0] == "is" and number.before[1] in v.VALUE_NOUNS and not number.after[0]
+    return stated or (is_value and not v.SETTING_CUES.isdisjoint(number.before))
 
 
 def amount(number: Number) -> Replacement | None:
@@ -124,6 +135,19 @@ def amount(number: Number) -> Replacement | None:
     written = _signed(number, _with_unit(number, figure))
     in_digits = number.value >= 10 or _has_unit(number) or _is_setting(number) or written.text.startswith("-")
     return written if in_digits else None
+
+
+def price(number: Number) -> Replacement | None:
+    """As in "a dollar fifty"."""
+    ends = number.after[0] in v.PHRASE_ENDS
+    if (
+        number.left.lower().endswith("a dollar ")
+        and number.before[1] == "a"
+        and number.value in range(10, 100)
+        and ends
+    ):
+        return Replacement(number.start - len("a dollar "), number.end, f"$1.{number.value}")
+    return None
 
 
 def in_pairs(number: Number) -> Replacement | None:

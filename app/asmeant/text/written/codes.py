@@ -50,6 +50,8 @@ def _code(parts: list[re.Match[str]], whole: Number) -> str | None:
     format_name = pieces[0] != "1" and letters in "DGK"
     if not parts[0][1] and len(parts) == 2 and len(pieces[0]) == 1 and not labelled and not format_name:
         return None  # "With one L" counts letters.
+    if parts[-1][0].endswith(" O") and len(read(parts[-1][0])) == 2:
+        return "".join(pieces)[:-1] + "O"  # A capital is the letter, as in "H two O".
     if letters == "I":
         return f"I-{pieces[1]}" if before in ("on", "take", "the", "onto") and len(pieces[-1]) > 1 else None
     if letters == "A" and parts[0][1] and not before and len(read(parts[1][0])) == 1:

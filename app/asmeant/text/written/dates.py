@@ -52,7 +52,7 @@ def worded_time(number: Number) -> Replacement | None:
         return number.kept()
     if number.value in (5, 10, 20, 25):
         link = "(?:past|to)" if number.before[0] in ("at", "it's") else "past"
-        if hour := number.followed_by(rf" {link} {_HOUR}\b"):
+        if hour := number.followed_by(rf"(?: minutes)? {link} {_HOUR}\b| past(?=[.,?]|$)"):
             return number.kept(hour)
     return None
 
@@ -63,7 +63,9 @@ def _is_hour(number: Number) -> bool:
         return True
     if number.followed_by(_DAY_PART):
         return before in v.TIME_BEFORE or before in ("about", "it's", "is", "was")
-    if before not in v.TIME_BEFORE or (before == "by" and number.before[1] in ("up", "down", "off", "out")):
+    moved = before == "to" and number.before[1] in v.APPOINTMENTS
+    changed_by = before == "by" and number.before[1] in ("up", "down", "off", "out")
+    if changed_by or not (moved or before in v.TIME_BEFORE):
         return False
     if after in v.TIME_AFTER or (after in ("on", "every", "next") and number.after[1] in v.WEEKDAYS):
         return True
@@ -77,16 +79,19 @@ def time_of_day(number: Number) -> Replacement | None:
     before, after = number.before[0], number.after[0]
     if after in v.UNITS or after in v.PERIODS or not (time := clock(number, 23)):
         return None
+    if time in ("7:11", "9:11") and after not in v.TIME_AFTER:
+        return None  # The shop, and the day.
     if number.value is not None:
         return number.written(time) if number.value and _is_hour(number) else None
     timed = after in v.TIME_AFTER or after in v.TIMETABLED or bool(number.followed_by(_DAY_PART))
     quarter = time.endswith((":15", ":30", ":45"))
-    if number.sentence & v.MONEY_CUES:
+    if number.sentence & v.MONEY_CUES - {"fine"}:
         timed = timed or (quarter and before in v.TIME_BEFORE)
     elif int(number.groups[0]) > 12:
         timed = timed or before == "at"
     else:
         usual = quarter and (after in v.PHRASE_ENDS or not after.endswith("s"))
+        usual = usual or (before in ("already", "almost", "nearly") and not after and number.before[1] == "it's")
         timed = timed or usual or before in v.TIME_BEFORE or bool(number.sentence & v.TIME_CUES)
     return number.written(time) if timed else None
 
@@ -101,6 +106,7 @@ def year(number: Number) -> Replacement | None:
         return None
     if number.value is None:
         likely = before in _YEAR_BEFORE or (number.digits >= "1300" and not number.sentence & v.MONEY_CUES)
+        likely = likely or (before == "the" and "2000" < number.digits < "2040")
         likely = likely or (number.digits >= "1900" and before in PREPOSITIONS - {"at", "to", "for"})
     else:
         counts = after.endswith("s") and after not in v.PHRASE_ENDS

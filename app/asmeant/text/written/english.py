@@ -13,7 +13,10 @@ from asmeant.text.written.spoken import SPOKEN, Number, numbers, read
 _STREET = re.compile(rf" (?:[A-Z][a-z]+ ){{1,3}}{v.either(' '.join(v.STREETS).title())}\b")
 _UNCASED_STREET = re.compile(r" (?:[a-z]+ ){1,2}(?:street|avenue|road|boulevard)\b")
 _BEFORE_VERBS = words("i we you they i'll we'll you'll they'll will would can could should must let's")
-_IDIOM = re.compile("(?:my|your|his|her|our|their) two cents|whole nine yards|the ten commandments")
+_IDIOM = re.compile(
+    "(?:my|your|his|her|our|their) two cents|whole nine yards|the ten commandments|forty winks|sweet sixteen"
+    "|(?:since|from) day one(?! to)|times out of ten|hindsight(?: is|'s) twenty twenty|the (?:ten|eleven|twelve) of us"
+)
 
 
 def _figures(number: Number) -> Replacement | None:
@@ -39,7 +42,9 @@ def _prose(number: Number) -> Replacement | None:
     """A name, an idiom, a possessive, part of a file name, the end of "a few hundred", or words after digits."""
     vague = number.said.startswith(v.SCALES) and (" and " not in number.said or number.before[0] in ("few", "several"))
     crowded = re.search("[0-9] $", number.left[-2:])
-    idiom = _IDIOM.fullmatch(f"{number.before[0]} {number.said} {number.after[0]}")
+    lead = " ".join(number.before[2::-1])
+    idioms = _IDIOM.finditer(f"{lead} {number.said} {' '.join(number.after[:2])}")
+    idiom = any(found.start() <= len(lead) + 1 and found.end() > len(lead) + len(number.said) for found in idioms)
     attached = number.followed_by(r"'|[._@]\w")
     return number.kept() if vague or crowded or idiom or attached or _in_name(number) else None
 
@@ -60,6 +65,8 @@ def _long_label(number: Number) -> Replacement | None:
     (label, earlier), groups = number.before[:2], number.groups
     if label in ("is", "was", "to", "in", "with") and earlier in v.CODE_NOUNS:
         label = "number"
+    if number.after[0] in ("error", "errors", "response") and len(groups) == 2 and "400" <= number.digits < "600":
+        label = "error"
     if (label not in v.LABELS and label not in v.LONG_LABELS) or _counts(number):
         return None
     if label in v.VERSIONED and (len(groups) == 2 or groups[1:2] == ["0"]) and groups[0] not in ("19", "20"):
@@ -84,7 +91,9 @@ def _short_label(number: Number) -> Replacement | None:
     if verb and label in v.LABELS_OR_VERBS:
         return None  # "We'll build one now."
     ends_phrase = after in v.PHRASE_ENDS and not number.followed_by(" (?:by one|at a time)")
-    if label in v.WEAK_LABELS:
+    if label in ("press", "dial", "age", "aged", "index", "equals"):
+        named = ends_phrase
+    elif label in v.WEAK_LABELS:
         named = ends_phrase and earlier in PREPOSITIONS - {"to"}
     elif label.endswith("s") and label[:-1] in v.LABELS:
         named = bool(number.followed_by(rf"(?:,| and| to| through| or) {SPOKEN}"))
@@ -94,7 +103,10 @@ def _short_label(number: Number) -> Replacement | None:
 
 
 def _phone_number(number: Number) -> Replacement | None:
-    if len(number.groups) < 3 or not number.sentence & v.PHONE_CUES or not v.LONG_LABELS.isdisjoint(number.before[:4]):
+    if number.left.lower().endswith("plus ") and len(number.groups) > 3 and len(number.digits) > 9:
+        return Replacement(number.start - len("plus "), number.end, f"+{number.digits}")
+    cued = number.sentence & v.PHONE_CUES or number.before[:3] == ["is", "number", "my"]
+    if len(number.groups) < 3 or not cued or not v.LONG_LABELS.isdisjoint(number.before[:4]):
         return None
     rest = number.followed_by(rf"(?:, {SPOKEN}){{1,2}}(?! \w+s\b)")
     digits = number.digits + (
@@ -102,9 +114,9 @@ def _phone_number(number: Number) -> Replacement | None:
         if rest and len(number.digits) == 3
         else ""
     )
-    if len(digits) not in (7, 10) or digits[0] < "2" or not digits.isdigit():
+    if not re.fullmatch(r"(?:1?[2-9]\d\d)?[2-9]\d{6}", digits):
         return None
-    groups = filter(None, (digits[:-7], digits[-7:-4], digits[-4:]))
+    groups = filter(None, (digits[:-10], digits[-10:-7], digits[-7:-4], digits[-4:]))
     return number.written("-".join(groups), rest if digits != number.digits else None)
 
 
@@ -121,6 +133,7 @@ def _digit_string(number: Number) -> Replacement | None:
 _RULES = (
     _figures,
     _prose,
+    amounts.suffixed,
     amounts.dotted,
     _unreadable,
     dates.ordinal,
@@ -131,6 +144,7 @@ _RULES = (
     _long_label,
     _short_label,
     amounts.fraction,
+    amounts.price,
     amounts.in_pairs,
     dates.cardinal_date,
     dates.time_of_day,

@@ -50,6 +50,8 @@ def _shares_scale(first: Number, last: Number) -> bool:
 def _like(number: Number, other: Replacement) -> Replacement | None:
     if number.value is not None:
         return number.written(number.digits) if number.value < 10 else None
+    if len(number.groups) == 2 and len(number.digits) > 2 and re.fullmatch(r"\d{4}", other.text):
+        return number.written(number.digits)  # "Nineteen twenty by ten eighty".
     time = dates.clock(number, 12) if re.search(r":| [AP]M", other.text) else None
     return number.written(time) if time else None
 

@@ -43,6 +43,8 @@ _RUN = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _REPEATED = re.compile(r"(double|triple) (\w+)")
+# In a phone number, "eight hundred five five five" is 800 555, not 805 55.
+_SEAM = re.compile(rf"(zero|(?<=hundred) (?={_DIGIT} {_DIGIT} {_DIGIT}\b))")
 _WORD = re.compile(r"[a-z0-9']+")
 _BEFORE = re.compile(r"[A-Za-z0-9' -]*")
 _SENTENCE_END = re.compile(r"[.!?](?: |$)|[\n。！？]")
@@ -55,7 +57,7 @@ def read(run: str) -> list[str]:
     run = re.sub(r"\b(?:oh|o|nought)\b", "zero", re.sub("[-:]", " ", run.lower()))
     run = _REPEATED.sub(lambda match: " ".join([match[2]] * (2 if match[1] == "double" else 3)), run)
     groups: list[str] = []
-    for piece in re.split("(zero)", re.sub("^a ", "one ", run)):
+    for piece in _SEAM.split(re.sub("^a ", "one ", run)):
         groups += alpha2digit(piece, "en", 0).split()
     return groups if all(group[0].isdigit() for group in groups) else []
 

@@ -51,16 +51,18 @@ WEAK_LABELS = words("day week year act box court dock stand studio lab plot repl
 VERSIONED = words("python ubuntu version")
 LONG_LABELS = words(
     "order account reference ref case policy card ending serial postcode password passcode seed colon http box "
-    "model claim booking tracking confirmation commit request"
+    "sha model claim booking tracking confirmation commit request"
 )
 """These name only long numbers: "order two" is a count."""
 CODE_NOUNS = words("number code pin port extension id ending ends starts zip postcode reference seed")
 """These name a number across a verb: "the port is eight thousand"."""
+VALUE_NOUNS = words("value default count limit answer result total score minimum maximum")
 STREETS = words(
     "street avenue road lane drive boulevard court place way terrace close crescent square parkway gardens row"
 )
 
 TIME_BEFORE = words("at by until till before after around from since past")
+APPOINTMENTS = words("meeting call appointment standup lunch dinner interview alarm reservation")
 TIME_AFTER = WEEKDAYS | words("o'clock sharp tonight tomorrow today yesterday eastern pacific central utc gmt")
 TIMETABLED = words("train bus ferry flight meeting call appointment slot show showing class alarm session service")
 TIME_CUES = (
