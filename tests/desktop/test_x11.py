@@ -2,12 +2,15 @@
 
 import os
 import queue
+import select
 import signal
 import subprocess
 import threading
+import time
 import unicodedata
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -18,7 +21,7 @@ from Xlib.display import Display
 
 from asmeant.desktop.base import HotkeyPressed, HotkeyReleased, UserInput
 from asmeant.desktop.typist import Delivered, Typist
-from asmeant.desktop.x11 import X11Desktop
+from asmeant.desktop.x11 import X11Desktop, windows
 from asmeant.desktop.x11.connection import read_keymap
 from asmeant.errors import DesktopError
 from support.x11 import require, running, wait_for, x11_screen
@@ -195,6 +198,37 @@ def test_a_dictation_is_corrected_in_place_but_not_past_the_users_key(screen, ty
     screen.xdotool("key", "slash")
     typist.show("", "Dinner on Sunday")
     assert box.settles_on("Dinner on Saturday/ Sunday") == "Dinner on Saturday/ Sunday"
+
+
+def test_a_listener_that_is_starved_for_seconds_holds_no_text(screen, desktop, typist, box, delivered):
+    desktop.listen(HOTKEYS, lambda event: isinstance(event, HotkeyPressed) and time.sleep(6))
+    screen.xdotool("key", "ctrl+alt+space")
+    typist.insert("Dinner")
+    assert delivered.get(timeout=30).held == ""
+    assert box.settles_on("Dinner") == "Dinner"
+
+
+def test_how_long_a_hotkey_was_down_does_not_depend_on_when_we_read_it(screen, desktop, events):
+    may_read = threading.Event()
+    desktop.listen(HOTKEYS, lambda event: may_read.wait() and events.append(event))
+    screen.xdotool("keydown", "F9", "sleep", "0.2", "keyup", "F9")
+    may_read.set()
+    desktop.settle()
+    assert events[1].down_s >= 0.19
+
+
+def test_an_answer_to_a_ping_counts_though_we_read_it_late(desktop, box, monkeypatch):
+    def starved(readers, *_):
+        os.kill(box.pid, signal.SIGCONT)
+        select.select(readers, [], [], 30)
+        time.sleep(windows.PING_TIMEOUT_S)
+
+    os.kill(box.pid, signal.SIGSTOP)
+    with monkeypatch.context() as patch:
+        patch.setattr(windows, "PING_TIMEOUT_S", 0.5)
+        patch.setattr(windows, "select", SimpleNamespace(select=starved))
+        desktop.type_text("é")
+    assert box.settles_on("é") == "é"
 
 
 def test_a_terminal_that_takes_the_focus_gets_nothing_and_then_no_enter(screen, typist, box, delivered, tmp_path):

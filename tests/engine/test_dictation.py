@@ -1,11 +1,13 @@
 """Dictations from hotkey to field, with the real Refiner and typist, and a script for a recogniser."""
 
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from asmeant.desktop.base import HotkeyReleased
 from asmeant.engine import dictation as engine
 from asmeant.engine.events import Dictated, Notice
 from asmeant.errors import AsmeantError, MicrophoneError, ModelError, ServerError
@@ -97,6 +99,29 @@ def test_a_tap_toggles_and_a_hold_talks(app, monkeypatch):
     user.desktop.user_releases("dictate")
     user.rests()
     assert user.desktop.keys == []
+
+
+def test_a_tap_whose_release_reaches_us_late_is_no_hold(app, monkeypatch):
+    monkeypatch.setattr("asmeant.engine.hotkeys.HOLD_S", 0.02)
+    user = app([])
+    user.desktop.user_presses("dictate")
+    assert wait_for(lambda: user.engine.state == "listening")
+    time.sleep(0.05)
+    user.desktop._on_event(HotkeyReleased("dictate", down_s=0.01))
+    user.engine._call(lambda: None).result()
+    assert user.engine.state == "listening"
+
+
+def test_a_hold_that_ends_before_the_engine_has_time_for_it_is_no_tap(app, monkeypatch):
+    monkeypatch.setattr("asmeant.engine.hotkeys.HOLD_S", 0.02)
+    user, has_time = app([]), threading.Event()
+    user.engine._call(has_time.wait)
+    user.desktop.user_presses("dictate")
+    time.sleep(0.05)
+    user.desktop.user_releases("dictate")
+    has_time.set()
+    user.engine._call(lambda: None).result()
+    assert wait_for(lambda: not user.microphone.is_open, 10)
 
 
 def test_cancel_erases_nothing_and_keeps_the_words(app):

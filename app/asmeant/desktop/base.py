@@ -1,7 +1,7 @@
 """What a desktop must do for us, and what it tells us."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 APP_ID = "io.github.asmeant.Asmeant"
@@ -27,6 +27,8 @@ class HotkeyPressed:
 @dataclass(frozen=True)
 class HotkeyReleased:
     action: str
+    down_s: float | None = field(default=None, compare=False)
+    """How long the key was down, where the desktop times its keys. On a busy machine we hear of them late."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """Noticing that the computer has slept, from its clocks alone."""
 
+import sys
 import time
 
 LEAST_S = 15
-"""Longer than any wait for a desktop, and than the steps by which a clock is usually set right."""
+"""Longer than the steps by which a clock is usually set right."""
+LONGEST_STALL_S = 60
+"""A machine that is short of memory can stand still for long. After this the user has given up on it."""
 
 
 class Sleep:
@@ -21,5 +24,6 @@ class Sleep:
         wall_s, running_s = time.time(), time.monotonic()
         passed_s, ran_s = wall_s - self._wall_s, running_s - self._running_s
         self._wall_s, self._running_s = wall_s, running_s
-        missed_s = max(passed_s, ran_s) if watching else passed_s - ran_s
-        return missed_s if missed_s >= LEAST_S else 0
+        if watching and max(passed_s, ran_s) >= (LEAST_S if sys.platform == "win32" else LONGEST_STALL_S):
+            return max(passed_s, ran_s)
+        return passed_s - ran_s if passed_s - ran_s >= LEAST_S else 0

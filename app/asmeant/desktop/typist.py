@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
-from asmeant.desktop.base import Desktop
+from asmeant.desktop.base import Desktop, Focus
 from asmeant.desktop.planner import Delivered, Planner, Refused, Secret, Slept, TypistEvent, Waiting
 from asmeant.desktop.profiles import CLIPBOARD, UNKNOWN
 from asmeant.desktop.sleep import Sleep
@@ -17,6 +17,8 @@ __all__ = ["Delivered", "Refused", "Secret", "Slept", "Typist", "TypistEvent", "
 MODIFIER_POLL_S = 0.015
 SLEEP_WATCH_S = 0.5
 CLOSE_TIMEOUT_S = 3
+STALE_S = 0.25
+_LOOKS = 3  # a desktop that is always slow must get its keys too
 
 
 class Typist:
@@ -86,12 +88,22 @@ class Typist:
         if self._sleep.length_s(watching):
             self._planner.slept()
 
-    def _step(self) -> float | None:
-        """Send at most one key. Returns how long to wait for an order before the next step; None is for ever."""
-        try:
+    def _look(self) -> tuple[Focus | None, bool]:
+        """The focus, and whether a modifier is down. A slow look is repeated: the user may have acted behind it."""
+        for _ in range(_LOOKS):
+            began = time.monotonic()
             focus = self._desktop.focus()
             self._desktop.settle()
             blocked = self._desktop.modifier_down()
+            if time.monotonic() - began < STALE_S:
+                break
+        self._notice_sleep(watching=True)
+        return focus, blocked
+
+    def _step(self) -> float | None:
+        """Send at most one key. Returns how long to wait for an order before the next step; None is for ever."""
+        try:
+            focus, blocked = self._look()
             if not self._orders.empty():
                 return 0
             stroke = self._planner.next(focus)

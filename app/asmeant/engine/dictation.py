@@ -338,15 +338,15 @@ class Dictation:
         if self._sessions:
             raise AsmeantError("Stop the dictation first")
 
-    def _hotkey(self, action: str) -> None:
+    def _hotkey(self, action: str, at: float) -> None:
         if action == "dictate":
-            self.hotkeys.pressed(starting=not self._listening())
+            self.hotkeys.pressed(at, starting=not self._listening())
             self._toggle()
         else:
             {"cancel": self.cancel, "undo": self.undo, "insert": self.insert, "raw": self.swap_to_raw}[action]()
 
-    def _let_go(self, at: float) -> None:
-        if self.hotkeys.was_held(at):
+    def _let_go(self, at: float, down_s: float | None) -> None:
+        if self.hotkeys.was_held(at, down_s):
             self._stop()
 
     # On other threads.
@@ -354,9 +354,9 @@ class Dictation:
     def _on_desktop(self, event: DesktopEvent) -> None:
         match event:
             case HotkeyPressed(action):
-                self._queue.put(partial(self._hotkey, action))
-            case HotkeyReleased("dictate"):
-                self._queue.put(partial(self._let_go, time.monotonic()))
+                self._queue.put(partial(self._hotkey, action, time.monotonic()))
+            case HotkeyReleased("dictate", down_s):
+                self._queue.put(partial(self._let_go, time.monotonic(), down_s))
             case HotkeyReleased():
                 pass
             case _:

@@ -1,6 +1,5 @@
 """The hotkeys: which of them we have, and whether a press was a tap or a hold."""
 
-import time
 from collections.abc import Callable
 
 from asmeant.desktop.base import Desktop, DesktopEvent
@@ -35,9 +34,10 @@ class Hotkeys:
             self._publish(Notice(f"These hotkeys cannot be had: {names}. Choose others, or bind `asmeant toggle`"))
         self.lost = lost
 
-    def pressed(self, starting: bool) -> None:
-        self._pressed_at = time.monotonic() if starting else None
+    def pressed(self, at: float, starting: bool) -> None:
+        self._pressed_at = at if starting else None
 
-    def was_held(self, let_go_at: float) -> bool:
+    def was_held(self, let_go_at: float, down_s: float | None) -> bool:
+        """`down_s` is the desktop's own measure, if it has one."""
         pressed_at, self._pressed_at = self._pressed_at, None
-        return pressed_at is not None and let_go_at - pressed_at > HOLD_S
+        return pressed_at is not None and (let_go_at - pressed_at if down_s is None else down_s) > HOLD_S

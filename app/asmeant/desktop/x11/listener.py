@@ -7,6 +7,7 @@ keycodes that tell our echoes from the user's keys, keeps the layout it first sa
 
 import struct
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -18,14 +19,16 @@ from Xlib.display import Display
 from Xlib.ext import record
 
 from asmeant.desktop.base import DesktopEvent, HotkeyPressed, HotkeyReleased, UserInput
+from asmeant.desktop.sleep import LONGEST_STALL_S
 from asmeant.desktop.x11.connection import ALTERING, LOST, Connection
 from asmeant.desktop.x11.hotkeys import Hotkeys
 from asmeant.errors import DesktopError
 
-TIMEOUT_S = 5
+CLOSE_TIMEOUT_S = 5
+_ALIVE_POLL_S = 0.1
 _NO_OPERATION = 127
-_EVENT = struct.Struct("=BB6xB19xH2x")
-"""Of an event's 32 bytes: its type, its keycode or button, a focus event's mode, and the modifiers."""
+_EVENT = struct.Struct("=BB2xIB19xH2x")
+"""Of an event's 32 bytes: its type, its keycode or button, its time in ms, a focus event's mode, and the modifiers."""
 _NOTHING = {
     **dict.fromkeys(("core_requests", "core_replies", "delivered_events", "device_events", "errors"), (0, 0)),
     **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
@@ -48,7 +51,8 @@ class Listener:
         self._marks: deque[tuple[threading.Event, int]] = deque()
         """Who waits for each mark in the stream, and how many keys we had sent by then."""
         self._sent = self._seen = 0
-        self._held: dict[int, str] = {}
+        self._held: dict[int, tuple[str, int]] = {}
+        """The hotkeys that are down, each with its action and the time of its press."""
         self._grabbing: int | None = None
         self._modifiers: set[int] = set()
         self._started = threading.Event()
@@ -58,7 +62,7 @@ class Listener:
             display.sync()
         self._thread = threading.Thread(target=self._run, name="x11-listener", daemon=True)
         self._thread.start()
-        if not self._started.wait(TIMEOUT_S):
+        if not self._comes(self._started):
             raise DesktopError("The X display does not let us watch the keyboard")
 
     @property
@@ -83,7 +87,7 @@ class Listener:
             self._marks.append((reached, self._sent))
             display.no_operation()
             display.sync()
-        if not self._thread.is_alive() or not reached.wait(TIMEOUT_S):
+        if not self._comes(reached):
             raise DesktopError(LOST)
 
     def close(self) -> None:
@@ -91,7 +95,15 @@ class Listener:
             self._hotkeys.watch(display, {})
             display.record_disable_context(self._context)
             display.sync()
-        self._thread.join(TIMEOUT_S)
+        self._thread.join(CLOSE_TIMEOUT_S)
+
+    def _comes(self, signal: threading.Event) -> bool:
+        """A lost connection ends the thread. While it lives, it or the server is only short of time."""
+        deadline = time.monotonic() + LONGEST_STALL_S
+        while self._thread.is_alive() and time.monotonic() < deadline:
+            if signal.wait(_ALIVE_POLL_S):
+                return True
+        return False
 
     def _run(self) -> None:
         with suppress(DesktopError), self._stream.use() as display:
@@ -104,11 +116,11 @@ class Listener:
             for _ in range(len(reply.data) // 4):
                 self._reach_mark()
         elif reply.category == record.FromServer:
-            for kind, code, mode, state in _EVENT.iter_unpack(reply.data):
+            for kind, code, at_ms, mode, state in _EVENT.iter_unpack(reply.data):
                 if kind == X.KeyPress:
-                    self._pressed(code, state)
+                    self._pressed(code, state, at_ms)
                 elif kind == X.KeyRelease:
-                    self._released(code)
+                    self._released(code, at_ms)
                 elif kind == X.ButtonPress or (kind == X.FocusIn and mode in (X.NotifyNormal, X.NotifyWhileGrabbed)):
                     self._on_event(UserInput())
 
@@ -124,7 +136,7 @@ class Listener:
         self._echoes.popleft()
         self._seen += 1
 
-    def _pressed(self, code: int, state: int) -> None:
+    def _pressed(self, code: int, state: int, at_ms: int) -> None:
         if self._echoes and self._echoes[0] == code:
             self._take_echo()
             if state & ALTERING & ~X.ShiftMask or self.chord_down:  # the user got in between our check and our key
@@ -134,7 +146,7 @@ class Listener:
         if code in self._held:
             self._release_grab()
         elif action := self._hotkeys.action(code, state):
-            self._held[code] = action
+            self._held[code] = action, at_ms
             if state & ALTERING:
                 self._grabbing = code  # the grab also swallows the key's repeats, should the modifiers lift first
             self._release_grab()
@@ -151,11 +163,12 @@ class Listener:
             if self._echoes:  # it may have swallowed that key
                 self._on_event(UserInput())
 
-    def _released(self, code: int) -> None:
+    def _released(self, code: int, at_ms: int) -> None:
         if code == self._grabbing:
             self._grabbing = None
-        if action := self._held.pop(code, None):
-            self._on_event(HotkeyReleased(action))
+        if code in self._held:
+            action, pressed_ms = self._held.pop(code)
+            self._on_event(HotkeyReleased(action, (at_ms - pressed_ms) % 2**32 / 1000))  # the server's clock wraps
 
     def _read_modifiers(self, display: Display) -> None:
         self._modifiers = set(chain.from_iterable(display.get_modifier_mapping()))

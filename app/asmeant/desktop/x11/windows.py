@@ -44,16 +44,24 @@ def wait_until_read(display: Display, window: Window) -> None:
             return
     except error.BadWindow:
         return
-    root, deadline = display.screen().root, time.monotonic() + PING_TIMEOUT_S
+    root = display.screen().root
     message = [ping, time.monotonic_ns() % 2**31, window.id, 0, 0]
     root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)  # GTK's answer, and Qt's
     window.send_event(event.ClientMessage(window=window, client_type=protocols, data=(32, message)))
     display.sync()
-    while (left_s := deadline - time.monotonic()) > 0:
-        if not display.pending_events():
-            select.select([display], [], [], left_s)
-        elif (answer := display.next_event()).type == X.ClientMessage and list(answer.data[1][:2]) == message[:2]:
-            break
+    answered = _is_answered(display, message)
     root.change_attributes(event_mask=X.NoEventMask)
-    if left_s <= 0:
+    if not answered:
         raise DesktopError("The app is not responding")
+
+
+def _is_answered(display: Display, ping: list[int]) -> bool:
+    """What has come is read before the clock is: it may be we who are late."""
+    deadline = time.monotonic() + PING_TIMEOUT_S
+    while True:
+        while display.pending_events():
+            if (answer := display.next_event()).type == X.ClientMessage and list(answer.data[1][:2]) == ping[:2]:
+                return True
+        if (left_s := deadline - time.monotonic()) <= 0:
+            return False
+        select.select([display], [], [], left_s)
