@@ -18,6 +18,7 @@ from asmeant import paths
 from asmeant.errors import AsmeantError, NotRunningError
 
 _ANSWER_S = 30
+_RETRY_S = 2
 _LONGEST_COMMAND = 100
 
 
@@ -72,11 +73,46 @@ def _warn(loss: str, error: OSError) -> None:
 
 @contextmanager
 def serve(answer: Callable[[str], str]) -> Iterator[None]:
-    """Each command is answered on a thread of its own."""
-    key = os.urandom(32)
-    closed = threading.Event()
+    """Each command is answered on a thread of its own. On a full disk, the channel opens once there is room."""
+    key, closed, opened = os.urandom(32), threading.Event(), ExitStack()
 
-    def respond(connection: Connection, command: str) -> None:
+    def accept(listener: Listener) -> None:
+        while not closed.is_set():
+            with suppress(OSError):
+                connection = listener.accept()
+                threading.Thread(target=_reply, args=[connection, key, answer], name="command", daemon=True).start()
+
+    def open_channel() -> None:
+        with ExitStack() as unless_written:
+            listener = unless_written.enter_context(Listener(backlog=32))
+            paths.write_atomically(_card(), json.dumps({"address": listener.address, "key": key.hex()}).encode())
+            opened.push(unless_written.pop_all())
+        threading.Thread(target=accept, args=[listener], name="control", daemon=True).start()
+
+    def keep_trying() -> None:
+        while not closed.wait(_RETRY_S):
+            with suppress(OSError):
+                return open_channel()
+
+    retries = threading.Thread(target=keep_trying, name="control-retries", daemon=True)
+    try:
+        open_channel()
+    except OSError as error:
+        _warn("The hotkeys and the menu work, but commands such as `asmeant toggle` do not yet", error)
+        retries.start()
+    with opened:
+        try:
+            yield
+        finally:
+            closed.set()
+            if retries.is_alive():
+                retries.join()  # or it could write the card after its removal
+            with suppress(OSError):
+                _card().unlink()
+
+
+def _reply(connection: Connection, key: bytes, answer: Callable[[str], str]) -> None:
+    def respond(command: str) -> None:
         try:
             result = {"answer": answer(command)}
         except Exception as error:
@@ -84,32 +120,11 @@ def serve(answer: Callable[[str], str]) -> Iterator[None]:
         with suppress(OSError):
             connection.send_bytes(json.dumps(result).encode())
 
-    def reply(connection: Connection) -> None:
-        with connection, suppress(OSError, EOFError, UnicodeError, AuthenticationError):
-            deliver_challenge(connection, key)  # here, so that a client that stalls holds up no other
-            answer_challenge(connection, key)
-            command = connection.recv_bytes(_LONGEST_COMMAND).decode()
-            # The process waits for this thread, so that `quit` gets its answer.
-            responder = threading.Thread(target=respond, args=[connection, command], name="answer", daemon=False)
-            responder.start()
-            responder.join()
-
-    def accept(listener: Listener) -> None:
-        while not closed.is_set():
-            with suppress(OSError):
-                threading.Thread(target=reply, args=[listener.accept()], name="command", daemon=True).start()
-
-    with ExitStack() as opened:
-        try:
-            listener = opened.enter_context(Listener(backlog=32))
-            paths.write_atomically(_card(), json.dumps({"address": listener.address, "key": key.hex()}).encode())
-        except OSError as error:
-            _warn("The hotkeys and the menu work, but commands such as `asmeant toggle` do not", error)
-        else:
-            threading.Thread(target=accept, args=[listener], name="control", daemon=True).start()
-        try:
-            yield
-        finally:
-            closed.set()
-            with suppress(OSError):
-                _card().unlink()
+    with connection, suppress(OSError, EOFError, UnicodeError, AuthenticationError):
+        deliver_challenge(connection, key)  # here, so that a client that stalls holds up no other
+        answer_challenge(connection, key)
+        command = connection.recv_bytes(_LONGEST_COMMAND).decode()
+        # The process waits for this thread, so that `quit` gets its answer.
+        responder = threading.Thread(target=respond, args=[command], name="answer", daemon=False)
+        responder.start()
+        responder.join()
