@@ -87,6 +87,22 @@ def test_of_a_word_said_twice_one_copy_stays(line, meant):
     assert applied(line) == meant
 
 
+@pytest.mark.parametrize(
+    ("line", "sure", "meant"),
+    [
+        ("<至>至少要一天。", 0.1, "至少要一天。"),
+        ("<至>至少要一天。", 0.01, "至至少要一天。"),
+        ("看会<议>议程。", 0.1, "看会议议程。"),
+        ("你<看>看书吧。", 0.1, "你看看书吧。"),
+        ("看看<锁>竞争。", 0.9, "看看锁竞争。"),
+        ("概念<它它们>不同。", 0.95, "概念它们不同。"),
+        ("预算<啊>不多。", 0.9, "预算不多。"),
+    ],
+)
+def test_a_chinese_character_goes_alone_only_as_a_stutter_or_an_interjection(line, sure, meant):
+    assert applied(line, sure) == meant
+
+
 def test_a_vote_that_is_split_between_two_copies_removes_the_first():
     assert applied("Well <there's, there's> a leak.", sure=0.9) == "Well there's a leak."
 

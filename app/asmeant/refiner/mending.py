@@ -10,12 +10,15 @@ from itertools import groupby
 
 from asmeant.refiner.labels import Role
 from asmeant.refiner.tagger import Tag
-from asmeant.text.words import Word
+from asmeant.text.frequency import is_chinese_word
+from asmeant.text.words import Word, join
 
 STAYING = (Role.KEEP, Role.FOREIGN, Role.TARGET)
 HESITATIONS = {"oh", "uh", "um", "er", "ah", "嗯", "呃"}  # Whisper often writes "uh" as "oh"
 SURE_OF_REPEAT = 0.5
 _SURE_OF_ALL = 0.97
+_SUSPECTED_STUTTER = 0.025
+_FILLER_CHARACTERS = "嗯呃啊哦噢喔额唉哎诶欸呀嘛呢吧哈那这就对"
 _LONGEST_COPY = 4
 _LONGEST_NAME = 3
 # The set phrases that tell surnames of one sound apart. They are too short for the model to be sure of.
@@ -35,6 +38,7 @@ def mended(words: Sequence[Word], given: Sequence[Tag]) -> list[Tag]:
     for size in range(_LONGEST_COPY, 0, -1):
         for places in _repeats(keys, given, size):
             _mend_repeat(tags, places, size)
+    _mend_characters(words, tags)
     for run in runs(tags, range(len(tags)), lambda role: role not in STAYING):
         roles = {tags[index].role for index in run}
         if tags[run.start].role == Role.DROPPED and Role.EDIT in roles:
@@ -46,6 +50,28 @@ def mended(words: Sequence[Word], given: Sequence[Tag]) -> list[Tag]:
     for start in range(1, len(words) - 2):
         _mend_surname(words, tags, range(start, start + 3))
     return tags
+
+
+def _mend_characters(words: Sequence[Word], tags: list[Tag]) -> None:
+    """The model's tokens hide where Chinese words begin: it misses a stutter (至至少), or removes part of a word."""
+    for at, word in enumerate(words[:-1]):
+        if not word.han:
+            continue
+        if word.text == words[at + 1].text:
+            plain = {tags[at].role, tags[at + 1].role} <= {Role.KEEP, Role.FILLER}
+            if plain and tags[at].change + tags[at + 1].change >= _SUSPECTED_STUTTER and _stutters(words, at):
+                _label(tags, [at], Role.FILLER)
+                _label(tags, [at + 1], Role.KEEP)
+        elif tags[at].role == Role.FILLER and not word.punct and word.text not in _FILLER_CHARACTERS:
+            neighbours = [*tags[max(at - 1, 0) : at], tags[at + 1]]
+            if all(tag.role in STAYING for tag in neighbours):
+                _label(tags, [at], Role.KEEP)
+
+
+def _stutters(words: Sequence[Word], at: int) -> bool:
+    """Of a doubled character, only the second copy is part of a word."""
+    pairs = (join(words[max(start, 0) : start + 2]).strip("，。！？、") for start in range(at - 1, at + 2))
+    return [len(pair) == 2 and is_chinese_word(pair) for pair in pairs] == [False, False, True]
 
 
 def _mend_surname(words: Sequence[Word], tags: list[Tag], clue: range) -> None:

@@ -25,7 +25,7 @@ def draw(corpora: Corpora, count: int, seed: int) -> Iterator[tuple[Line, Mappin
     english, chinese = ([item for item in known if item.chinese == wanted] for wanted in (False, True))
     simulators = {False: Simulator(english or chinese, rng), True: Simulator(chinese or english, rng)}
     fluent = list(filter(None, (from_pair(item.clean, item.clean) for item in corpora.pairs)))
-    shares = [(english, 54), (chinese, 25), (foreign, 1), (corpora.pairs, 10), (fluent, 2), (corpora.sentences, 8)]
+    shares = [(english, 48), (chinese, 31), (foreign, 1), (corpora.pairs, 10), (fluent, 2), (corpora.sentences, 8)]
     sources = [(_cycle(source, rng), share) for source, share in shares if source]
     for _ in range(count):
         [(source, _)] = rng.choices(sources, [share for _, share in sources])
