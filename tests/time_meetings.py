@@ -11,7 +11,6 @@ includes the clips and this script's imports, so its growth counts and its level
 # ruff: noqa: E402  (the cores are shared out before numpy loads)
 
 import argparse
-import gc
 import os
 import random
 import sys
@@ -108,7 +107,6 @@ def on_screen():
     with x11_screen() as screen:
         os.environ.update(screen.env)
         application = make_application()
-        gc.freeze()  # as the app does
         try:
             yield Stopwatch(application)
         finally:

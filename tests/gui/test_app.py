@@ -57,18 +57,6 @@ def test_a_first_start_leaves_the_focus_and_a_second_opens_the_main_window(scree
         assert process.wait(30) == 0 and "Traceback" not in process.stderr.read()
 
 
-def test_garbage_collection_passes_over_what_was_imported(screen, tmp_path):
-    settings.save(settings.Settings(model=str(tmp_path / "no model"), refiner="off"))
-    script = (
-        "import gc; from asmeant.gui.app import run; run(); from asmeant.gui.shell import Shell;"
-        "print(any(walked is Shell for walked in gc.get_objects()))"
-    )
-    with running([sys.executable, "-c", script], env=screen.env, stdout=subprocess.PIPE, text=True) as process:
-        assert wait_for(lambda: screen.xdotool("search", "--onlyvisible", "--name", "Welcome to Asmeant"), 120)
-        control.send("quit")
-        assert process.communicate(timeout=60)[0] == "False\n"
-
-
 def test_of_two_starts_at_once_after_a_kill_one_stays(screen):
     with started(screen) as killed:
         killed.kill()

@@ -1,6 +1,5 @@
 """The app's process. The control channel opens first, and only then are Qt and the engine imported."""
 
-import gc
 import sys
 import time
 from contextlib import ExitStack, closing, suppress
@@ -50,7 +49,6 @@ def _run_interface(remote: Remote) -> None:
     from asmeant.gui.session import Session
     from asmeant.gui.shell import Shell
 
-    gc.freeze()  # or each full collection walks through all that was imported, and the interface stands still
     session = Session()
     try:
         remote.attach(session)
