@@ -142,11 +142,18 @@ def test_the_fine_tune_decides_only_what_the_edit_model_doubts(change, answer, r
     assert join(refiner(split("Meet at two, no, three.")).words) == result
 
 
-def test_the_fine_tune_can_give_back_words_that_the_edit_model_was_unsure_of():
-    said = "She said yes, no, maybe."
-    unsure = tagging(yes=Tag(Role.DROPPED, 0.9), no=Tag(Role.EDIT, 0.98))
-    assert join(EditRefiner(unsure)(split(said)).words) == "She said maybe."
-    assert join(TunedRefiner(lambda text, _: text, unsure)(split(said)).words) == said
+@pytest.mark.parametrize(("change", "result"), [(0.7, "It went well today."), (0.95, "It went today.")])
+def test_the_fine_tune_can_give_back_words_that_the_edit_model_was_unsure_of(change, result):
+    said, unsure = split("It went well today."), tagging(well=Tag(Role.FILLER, change))
+    assert join(EditRefiner(unsure)(said).words) == "It went today."
+    assert join(TunedRefiner(lambda text, _: text, unsure)(said).words) == result
+
+
+def test_the_fine_tune_cannot_remove_a_correction_without_making_it():
+    said = split("Use port 17 and then run it. Sorry, 18.")
+    tag = tagging(sorry=Tag(Role.EDIT), **{"17": Tag(Role.TARGET, 0.8), "18": Tag(Role.VALUE)})
+    refiner = TunedRefiner(lambda *_: "Use port 17 and then run it.", tag)
+    assert join(refiner(said).words) == "Use port 18 and then run it."
 
 
 def test_the_fine_tune_is_not_run_where_there_is_no_doubt():
